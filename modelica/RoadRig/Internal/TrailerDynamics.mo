@@ -27,6 +27,10 @@ protected
   Units.Force weight[3] "Body axes";
   Units.Force airForce[3] "Body axes";
   Units.Torque airMoment[3] "Body axes";
+  // These sums are kept apart so that the processor can work on them while it waits for the air's loads.
+  Units.Force appliedForce[3] "All forces but the air's";
+  Units.Torque pureMoment[3] "The moments given as inputs";
+  Units.Torque leverMoment[3] "Of the forces at the hardpoints and hitches";
   Units.Torque moment[3] "Sum of all moments about the loaded CM, body axes";
   Real angularMomentum[3](each unit="kg.m2/s") "About the loaded CM, body axes";
   // Masses joined to the body make its loads part of a linear system. Torn elsewhere, that system would
@@ -60,13 +64,15 @@ equation
   airMoment = -dynamicForce*(a + c)*{windCoefficients[2], Cpm, windCoefficients[3]};
 
   weight = DCM*{0, 0, loadedMass*g};
-  force = FSusp*ones(hardpoints) + FhF + FhR + FExt + airForce + weight;
-  moment = MSusp*ones(hardpoints) + MhF + MhR + MExt + airMoment
-    + sum(cross(hardpoint[k, :], FSusp[:, k]) for k in 1:hardpoints)
+  appliedForce = FSusp*ones(hardpoints) + FhF + FhR + FExt + weight;
+  pureMoment = MSusp*ones(hardpoints) + MhF + MhR + MExt;
+  leverMoment = sum(cross(hardpoint[k, :], FSusp[:, k]) for k in 1:hardpoints)
     + cross(frontHitch, FhF) + cross(rearHitch, FhR);
+  force = appliedForce + airForce;
+  moment = pureMoment + leverMoment + airMoment;
 
   // Newton and Euler in turning axes: M (dV/dt + w x V) = force, and J dw/dt + w x (J w) = moment.
-  der(Vb) = force/loadedMass - cross(pqr, Vb);
+  der(Vb) = inverseMass*force - cross(pqr, Vb);
   angularMomentum = loadedInertia*pqr;
   acceleratingMoment = moment - cross(pqr, angularMomentum);
   der(pqr) = inverseInertia*acceleratingMoment;

@@ -86,6 +86,7 @@ protected
     "Chassis CM to each part, body axes";
   final parameter Units.Length partOffset[8, 3] = partPosition - fill(loadedCentre, 8) "From the loaded CM";
   final parameter Units.Inertia secondMoment[3, 3] = transpose(partOffset)*diagonal(partMass)*partOffset;
+  final parameter Real inverseMass(unit="1/kg") = 1/loadedMass;
   final parameter Real determinant =
     Checks.positiveDefinite("Iveh, together with the loads and their tensors z1I to z7I,", loadedInertia);
   final parameter Real inverseInertia[3, 3] = transpose({

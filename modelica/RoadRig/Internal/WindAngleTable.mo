@@ -20,6 +20,9 @@ protected
     cat(1, {min(beta_w[1], 0)}, {if k <= nBeta then beta_w[k] else unreachable for k in 1:40})
     "The origin if mirrored, then the rows";
   final parameter Real level[3, 41] = [if mirrored then zeros(3) else {Cs[1], Crm[1], Cym[1]}, {Cs, Crm, Cym}];
+  final parameter Real slope[3, 40] = {
+    (level[i, k + 1] - level[i, k])/(if knot[k + 1] > knot[k] then knot[k + 1] - knot[k] else unreachable)
+    for k in 1:40, i in 1:3} "From each knot to the next";
   final parameter Units.Angle lastAngle = sum(if k == nBeta then beta_w[k] else 0 for k in 1:40);
   Units.Angle windAngle "Set by the body";
   Real windCoefficients[3] "Of side force, roll moment and yaw moment";
@@ -39,8 +42,7 @@ equation
     windCoefficients[i] = side*noEvent(if angle <= knot[1] then level[i, 1] else sum(
       if angle > knot[first] and angle <= knot[first + groupSize] then sum(
         if angle > knot[first + k - 1] and angle <= knot[first + k] then
-          level[i, first + k - 1] + (level[i, first + k] - level[i, first + k - 1])
-            *(angle - knot[first + k - 1])/(knot[first + k] - knot[first + k - 1])
+          level[i, first + k - 1] + slope[i, first + k - 1]*(angle - knot[first + k - 1])
         else 0 for k in 1:groupSize)
       else 0 for first in 1:groupSize:40));
   end for;

@@ -8,6 +8,9 @@ from roadrig.errors import ToolchainError
 
 _VARIABLE = r"\(data->localData\[0\]->realVars\[data->simulationInfo->realVarsIndex\[(\d+)\]\] /\*[^*]*\*/\)"
 _ASSIGNMENT = re.compile(rf"^  {_VARIABLE} = (?:{_VARIABLE};$)?", re.MULTILINE)
+_KNOWN_DATA = re.compile(
+    rf"(?<![&(])\(*{_VARIABLE}|data->simulationInfo->\w+(Parameter|ParamsIndex)\[|data->localData\[0\]->timeValue"
+)
 _EQUATION = re.compile(
     r"^type: (\w+)\n(?:(?!^\*/).)*?^\*/\n"
     r"(?:OMC_DISABLE_OPT\n)?void (\w+_eqFunction_\d+)\([^\n]*\)\n\{(.*?)^\}",
@@ -27,6 +30,11 @@ class Equation:
         """The real variables that it always assigns, each with the one it is a plain copy of, if any."""
         found = _ASSIGNMENT.findall(self.body) if self.kind == "SIMPLE_ASSIGN" else []
         return {int(target): int(source) if source else None for target, source in found}
+
+    def reals(self) -> set[int] | None:
+        """The real variables that it names, or None if it may reach other variables, as through an array."""
+        rest = _KNOWN_DATA.sub("", self.body)
+        return None if "data" in rest else set(map(int, re.findall(_VARIABLE, self.body)))
 
 
 class GeneratedCode:
@@ -60,6 +68,16 @@ class GeneratedCode:
         if re.search(r"_functionLocalKnownVars\([^\n;]*\)\n\{\s*return 0;", self._main) is None:
             return None
         return self._listed(self._main, "functionODE")
+
+    def kinematic_equations(self) -> list[Equation]:
+        """Those of the derivatives' equations that follow from time, parameters and states alone."""
+        known, found = set(range(self.count("nStatesArray"))), []
+        for equation in [] if self.has_events() else self.derivative_equations() or []:
+            assigned, named = equation.assignments().keys(), equation.reals()
+            if assigned and named is not None and named - assigned <= known:
+                known |= assigned
+                found.append(equation)
+        return found
 
     def output_equations(self) -> list[Equation] | None:
         """The equations that follow those of the derivatives, or None likewise."""

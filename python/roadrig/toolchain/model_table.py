@@ -1,6 +1,8 @@
 """Writes roadrig_model.c: the one model's tables that layer/model.h declares, and its equations inlined."""
 
+import itertools
 from string import Template
+from typing import TypeGuard
 from xml.etree.ElementTree import Element
 
 from roadrig.toolchain.generated_code import Equation, GeneratedCode
@@ -21,6 +23,10 @@ static const size_t roadrig_identity[] = {$identity};
 #include "${model}.c"
 #include "${model}_functions.c"
 
+INLINES_ITS_CALLS static void compute_kinematics(DATA *data, threadData_t *thread) {
+$kinematics
+}
+
 INLINES_ITS_CALLS static void compute_derivatives(DATA *data, threadData_t *thread) {
 $derivatives
 }
@@ -31,19 +37,22 @@ $outputs
 
 $tables
 
-static const fmi2ValueReference inputs[] = {$inputs};
+static const InputRow input_rows[] = {$input_rows};
+static const int free_inputs[] = {$free_inputs};
 
 const Model roadrig_model = {
     .guid = MODEL_GUID,
     .variables = {Real_variables, Integer_variables, Boolean_variables, String_variables},
     .variable_count = {$counts},
-    .inputs = inputs,
     .input_count = $input_count,
+    .input_rows = input_rows,
+    .free_inputs = free_inputs,
     .state_count = $state_count,
     .indicator_count = $indicator_count,
     .has_events = $has_events,
     .has_output_checks = $has_output_checks,
     .can_save_state = $can_save_state,
+    .compute_kinematics = compute_kinematics,
     .compute_derivatives = compute_derivatives,
     .compute_outputs = compute_outputs,
     .instantiate = fmi2Instantiate,
@@ -61,15 +70,21 @@ def model_table(description: Element, code: GeneratedCode) -> str:
     by_type: dict[str, dict[int, list[Variable]]] = {type_name: {} for type_name in TYPES}
     for variable in variables:
         by_type[variable.type].setdefault(variable.reference, []).append(variable)
-    sources = _sources(code, inputs)
+    equations = code.derivative_equations()
+    kinematics = code.kinematic_equations() if _can_inline(equations) else []
+    if kinematics:
+        equations = [equation for equation in equations or [] if equation not in kinematics]
+    sources = _sources(code, kinematics, inputs)
     real_count = code.count("nVariablesRealArray")
     return _SOURCE.substitute(
         model=code.identifier,
         identity=_listing(range(max(real_count, code.count("nParametersRealArray")) + 1)),
-        derivatives=_calls(code.derivative_equations(), "functionODE"),
+        kinematics=_calls(kinematics, ""),
+        derivatives=_calls(equations, "functionODE"),
         outputs=_calls(code.output_equations(), "functionAlgebraics"),
         tables="\n\n".join(_table(name, aliases, inputs, sources) for name, aliases in by_type.items()),
-        inputs=_listing(inputs),
+        input_rows=", ".join(f"{{{first}, {count}}}" for first, count in [*_rows(inputs), (0, 0)]),
+        free_inputs=_listing(_free_inputs(by_type["Real"], inputs)),
         counts=", ".join(str(max(aliases, default=-1) + 1) for aliases in by_type.values()),
         input_count=len(inputs),
         state_count=len(description.findall("ModelStructure/Derivatives/Unknown")),
@@ -85,18 +100,39 @@ def _listing(numbers: range | list[int]) -> str:
     return ", ".join(map(str, numbers)) or "0"
 
 
+def _rows(places: list[int]) -> list[tuple[int, int]]:
+    """The first and the count of each stretch of consecutive places."""
+    stretches = itertools.groupby(enumerate(places), lambda each: each[1] - each[0])
+    return [(row[0][1], len(row)) for row in (list(stretch) for _, stretch in stretches)]
+
+
+def _free_inputs(reals: dict[int, list[Variable]], inputs: list[int]) -> list[int]:
+    places = [-1] * (max(reals, default=-1) + 1)
+    for place, reference in enumerate(inputs):
+        if not any(alias.min or alias.max for alias in reals[reference]):
+            places[reference] = place
+    return places
+
+
+def _can_inline(equations: list[Equation] | None) -> TypeGuard[list[Equation]]:
+    return equations is not None and len(equations) <= _MOST_INLINED
+
+
 def _calls(equations: list[Equation] | None, callback: str) -> str:
-    if equations is None or len(equations) > _MOST_INLINED:
+    if not _can_inline(equations):
         return f"    data->callback->{callback}(data, thread);"
     return "\n".join(f"    {equation.function}(data, thread);" for equation in equations)
 
 
-def _sources(code: GeneratedCode, inputs: list[int]) -> dict[int, tuple[int, str]]:
+def _sources(
+    code: GeneratedCode, kinematics: list[Equation], inputs: list[int]
+) -> dict[int, tuple[int, str]]:
     """For each real variable, where its value can be read soonest, and what must be computed first."""
     sources = {place: (place, "ALL_COMPUTED") for place in range(code.count("nVariablesRealArray"))}
     states = code.count("nStatesArray")
     derived = [place for equation in code.derivative_equations() or [] for place in equation.assignments()]
     sources |= {place: (place, "DERIVATIVES_COMPUTED") for place in [*range(states, 2 * states), *derived]}
+    sources |= {place: (place, "KINEMATICS_COMPUTED") for each in kinematics for place in each.assignments()}
     sources |= {place: (place, "NOTHING_COMPUTED") for place in [*range(states), *inputs]}
     if not code.has_events():
         for equation in code.output_equations() or []:

@@ -46,7 +46,9 @@ static inline void compute(Instance *self, Freshness needed) {
     Freshness present = self->run.freshness;
     if (present >= needed) return;
     guess_from_present_values(self);
-    if (present < DERIVATIVES_COMPUTED) roadrig_model.compute_derivatives(self->data, self->thread);
+    if (present < KINEMATICS_COMPUTED) roadrig_model.compute_kinematics(self->data, self->thread);
+    if (present < DERIVATIVES_COMPUTED && needed >= DERIVATIVES_COMPUTED)
+        roadrig_model.compute_derivatives(self->data, self->thread);
     if (needed == ALL_COMPUTED) compute_outputs(self);
     release_scratch(self);
     self->run.freshness = needed;

@@ -33,7 +33,7 @@ static void create_model(Instance *self, void *unused) {
     self->time = &data->localData[0]->timeValue;
 
     size_t count = self->state_count = data->modelData->nStates;
-    self->ramps = calloc(roadrig_model.input_count, sizeof(Ramp));
+    self->ramps = allocate_ramps();
     self->origin = calloc(count, sizeof(double));
     self->nominals = calloc(count, sizeof(double));
     for (int stage = 0; stage < MAX_STAGES; stage++) self->rates[stage] = calloc(count, sizeof(double));

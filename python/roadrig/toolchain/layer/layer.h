@@ -55,11 +55,11 @@ typedef struct {
     uint64_t steps_done;
 } Run;
 
-/* An input's course over the next step. */
+/* The inputs' courses over the next step. Each array has an entry for each input. */
 typedef struct {
-    double start, derivatives[MAX_INPUT_ORDER];
-    uint64_t set_before_step;
-} Ramp;
+    double *starts, *derivatives[MAX_INPUT_ORDER];
+    uint64_t *set_before_step;
+} Ramps;
 
 typedef struct {
     Run run;
@@ -84,7 +84,7 @@ typedef struct {
     size_t state_count;
     bool has_external_objects; /* which have been constructed */
 
-    Ramp *ramps;
+    Ramps ramps;
     double step_start, step_size;       /* of the communication step */
     double trials_left;                 /* within it */
     double *origin, *rates[MAX_STAGES]; /* of one Runge-Kutta step */
@@ -143,7 +143,9 @@ static inline const Variable *find_variable(Instance *self, const char *function
 static void check_parameter_ranges(Instance *self);
 
 /* inputs.c */
-static inline Ramp *ramp_to_set(Instance *self, int input);
+static Ramps allocate_ramps(void);
+static inline int free_input(fmi2ValueReference reference);
+static inline void renew_ramp(const Ramps *ramps, int input, uint64_t step);
 static void start_ramps(Instance *self);
 static inline void move_inputs(Instance *self, double elapsed);
 static void finish_ramps(Instance *self, double elapsed);

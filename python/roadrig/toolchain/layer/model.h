@@ -18,8 +18,9 @@ typedef enum {
     FAILED = 128,
 } Mode;
 
-/* How much has been computed from the present time, states and inputs. */
-typedef enum { NOTHING_COMPUTED, DERIVATIVES_COMPUTED, ALL_COMPUTED } Freshness;
+/* How much has been computed from the present time, states and inputs. Kinematics are those of the
+   derivatives' equations that no input reaches, so they outlast a change of the inputs. */
+typedef enum { NOTHING_COMPUTED, KINEMATICS_COMPUTED, DERIVATIVES_COMPUTED, ALL_COMPUTED } Freshness;
 
 typedef enum { REAL, INTEGER, BOOLEAN, STRING, TYPE_COUNT } Type;
 
@@ -35,18 +36,25 @@ typedef struct {
     bool is_fixed;          /* it is a constant or a parameter, given or computed */
 } Variable;
 
+/* Inputs that follow one another among the real variables, and so can be moved in vector registers. */
+typedef struct {
+    size_t first, count;
+} InputRow;
+
 typedef struct {
     const char *guid;
     const Variable *variables[TYPE_COUNT]; /* by value reference */
     size_t variable_count[TYPE_COUNT];
-    const fmi2ValueReference *inputs;
-    size_t input_count;
+    size_t input_count;           /* of the continuous real inputs */
+    const InputRow *input_rows;   /* which end with an empty one */
+    const int *free_inputs;       /* by real value reference: its `input` if it has no range, or NO_PLACE */
     size_t state_count; /* as modelDescription.xml counts them: without the dummy state of a static model */
     size_t indicator_count;
     bool has_events;
     bool has_output_checks; /* the output equations can fail or remember, so every step must run them */
     bool can_save_state;
 
+    void (*compute_kinematics)(DATA *, threadData_t *);
     void (*compute_derivatives)(DATA *, threadData_t *);
     void (*compute_outputs)(DATA *, threadData_t *);
 

@@ -1,27 +1,30 @@
 /* Integrates over one communication step, with error control, stopping at events.
 
-   A step that the cheap method can cross in one go costs four evaluations. Longer ones use the accurate
-   method. Both evaluate their last stage at the result, which leaves the outputs there ready to be read.
+   A step that the cheap method can cross in one go costs three evaluations. Longer ones use the accurate
+   method, whose last stage is at the result. Both leave the kinematics there ready to be read.
    Times are counted from the start of the communication step, so that results do not depend on the start
    time. */
 #include "layer.h"
 
 typedef struct {
     int stages;
+    bool last_stage_is_result;
     double nodes[MAX_STAGES], weights[MAX_STAGES][MAX_STAGES], error_weights[MAX_STAGES];
 } Method;
 
-/* Bogacki and Shampine (1989), orders 3 and 2. */
+/* Of order 3, on Radau's nodes, with the result's weights in the last row. The error is that of a method of
+   order 2, scaled to equal that of Bogacki and Shampine (1989) where the rates depend on time alone. */
 static const Method CHEAP = {
-    .stages = 4,
-    .nodes = {0, 1. / 2, 3. / 4, 1},
-    .weights = {{0}, {1. / 2}, {0, 3. / 4}, {2. / 9, 1. / 3, 4. / 9}},
-    .error_weights = {-5. / 72, 1. / 12, 1. / 9, -1. / 8},
+    .stages = 3,
+    .nodes = {0, 1. / 3, 1, 1},
+    .weights = {{0}, {1. / 3}, {-1, 2}, {0, 3. / 4, 1. / 4}},
+    .error_weights = {1. / 8, -3. / 16, 1. / 16},
 };
 
 /* Dormand and Prince (1980), orders 5 and 4. */
 static const Method ACCURATE = {
     .stages = 7,
+    .last_stage_is_result = true,
     .nodes = {0, 1. / 5, 3. / 10, 4. / 5, 8. / 9, 1, 1},
     .weights = {{0},
                 {1. / 5},
@@ -53,7 +56,7 @@ static inline __attribute__((always_inline)) void run_stages(Instance *self, con
     double *states = self->reals;
     const double *origin = self->origin;
 #pragma GCC unroll 8
-    for (int stage = 1; stage < method->stages; stage++) {
+    for (int stage = 1; stage < method->stages + !method->last_stage_is_result; stage++) {
         for (size_t i = 0; i < count; i++) {
             double rate = 0;
 #pragma GCC unroll 8
@@ -63,10 +66,10 @@ static inline __attribute__((always_inline)) void run_stages(Instance *self, con
         }
         double elapsed = method->nodes[stage] == 1 ? trial->to : trial->from + method->nodes[stage] * size;
         *self->time = self->step_start + elapsed;
-        move_inputs(self, elapsed);
+        if (method->nodes[stage] != method->nodes[stage - 1]) move_inputs(self, elapsed);
         self->run.freshness = NOTHING_COMPUTED;
-        compute(self, DERIVATIVES_COMPUTED);
-        memcpy(self->rates[stage], states + count, count * sizeof(double));
+        compute(self, stage < method->stages ? DERIVATIVES_COMPUTED : KINEMATICS_COMPUTED);
+        if (stage < method->stages) memcpy(self->rates[stage], states + count, count * sizeof(double));
     }
     double worst = 0, poison = 0;
     for (size_t i = 0; i < count; i++) {

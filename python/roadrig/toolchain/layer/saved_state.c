@@ -103,7 +103,9 @@ static void transfer_events(Walk *walk, DATA *data) {
 
 static void transfer_all(Walk *walk, Instance *self) {
     TRANSFER(&self->run, 1);
-    TRANSFER(self->ramps, roadrig_model.input_count);
+    TRANSFER(self->ramps.set_before_step, roadrig_model.input_count);
+    for (int order = 0; order < MAX_INPUT_ORDER; order++)
+        TRANSFER(self->ramps.derivatives[order], roadrig_model.input_count);
     TRANSFER(&self->generated->state, 1);
     transfer_variables(walk, self->data);
     transfer_attributes(walk, self->data->modelData);

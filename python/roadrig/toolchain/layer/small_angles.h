@@ -20,6 +20,10 @@ static inline double roadrig_atan2(double y, double x) {
     return r + r * r2 * (-1. / 3 + r2 * (1. / 5) + r4 * high);
 }
 
+/* A smoothed sign is mostly far out, where it is 1 to rounding. */
+static inline double roadrig_tanh(double x) { return x > 20 ? 1 : x < -20 ? -1 : tanh(x); }
+
+#define tanh(x) roadrig_tanh(x)
 #define sin(x) roadrig_sin(x)
 #define cos(x) roadrig_cos(x)
 #define atan2(y, x) roadrig_atan2(y, x)

@@ -127,29 +127,37 @@ static inline const Variable *variable_to_set(Instance *self, const char *functi
     return NULL;
 }
 
-static void note_change(Instance *self) {
-    self->run.freshness = NOTHING_COMPUTED;
+static void note_change(Instance *self, Freshness kept) {
+    if (self->run.freshness > kept) self->run.freshness = kept;
     self->run.inputs_changed = true;
+}
+
+static __attribute__((noinline)) bool set_real(Instance *self, const char *function,
+                                               fmi2ValueReference reference, double value) {
+    const Variable *variable = variable_to_set(self, function, REAL, reference, value);
+    if (!variable) return false;
+    note_change(self, NOTHING_COMPUTED);
+    if (variable->input != NO_PLACE) renew_ramp(&self->ramps, variable->input, self->run.steps_done);
+    setReal(self->generated, reference, value);
+    return true;
 }
 
 fmi2Status fmi2SetReal(fmi2Component component, const fmi2ValueReference references[], size_t count,
                        const fmi2Real values[]) {
     Instance *self = component;
     if (!valid_call(self, __func__, WRITABLE, references, count, values)) return fmi2Error;
-    if (count) note_change(self);
-    /* A valid input, once the run has started, is the call of every step: it is written directly. */
-    size_t direct_count = self->run.mode & BEFORE_START ? 0 : roadrig_model.variable_count[REAL];
-    const Variable *variables = roadrig_model.variables[REAL];
+    if (count) note_change(self, KINEMATICS_COMPUTED);
+    const Ramps ramps = self->ramps;
+    uint64_t step = self->run.steps_done;
+    double *reals = self->reals;
+    bool has_started = !(self->run.mode & BEFORE_START);
     for (size_t i = 0; i < count; i++) {
-        fmi2ValueReference reference = references[i];
-        if (reference < direct_count && variables[reference].settable & STEP_COMPLETE &&
-            variables[reference].input != NO_PLACE && in_range(&variables[reference], values[i])) {
-            ramp_to_set(self, variables[reference].input);
-            self->reals[reference] = values[i];
-        } else if (variable_to_set(self, __func__, REAL, reference, values[i])) {
-            setReal(self->generated, reference, values[i]);
+        int input = has_started ? free_input(references[i]) : NO_PLACE;
+        if (__builtin_expect(input == NO_PLACE || !isfinite(values[i]), false)) {
+            if (!set_real(self, __func__, references[i], values[i])) return fmi2Error;
         } else {
-            return fmi2Error;
+            reals[references[i]] = values[i];
+            renew_ramp(&ramps, input, step);
         }
     }
     return fmi2OK;
@@ -159,7 +167,7 @@ fmi2Status fmi2SetInteger(fmi2Component component, const fmi2ValueReference refe
                           const fmi2Integer values[]) {
     Instance *self = component;
     if (!valid_call(self, __func__, WRITABLE, references, count, values)) return fmi2Error;
-    if (count) note_change(self);
+    if (count) note_change(self, NOTHING_COMPUTED);
     for (size_t i = 0; i < count; i++) {
         if (!variable_to_set(self, __func__, INTEGER, references[i], values[i])) return fmi2Error;
         setInteger(self->generated, references[i], values[i]);
@@ -171,7 +179,7 @@ fmi2Status fmi2SetBoolean(fmi2Component component, const fmi2ValueReference refe
                           const fmi2Boolean values[]) {
     Instance *self = component;
     if (!valid_call(self, __func__, WRITABLE, references, count, values)) return fmi2Error;
-    if (count) note_change(self);
+    if (count) note_change(self, NOTHING_COMPUTED);
     for (size_t i = 0; i < count; i++) {
         if (!variable_to_set(self, __func__, BOOLEAN, references[i], 0)) return fmi2Error;
         setBoolean(self->generated, references[i], values[i] != fmi2False);
@@ -194,7 +202,7 @@ fmi2Status fmi2SetString(fmi2Component component, const fmi2ValueReference refer
                          const fmi2String values[]) {
     Instance *self = component;
     if (!valid_call(self, __func__, WRITABLE, references, count, values)) return fmi2Error;
-    if (count) note_change(self);
+    if (count) note_change(self, NOTHING_COMPUTED);
     for (size_t i = 0; i < count; i++) {
         if (!variable_to_set(self, __func__, STRING, references[i], 0)) return fmi2Error;
         if (perform(self, __func__, assign_string, &(StringAssignment){references[i], values[i]}))

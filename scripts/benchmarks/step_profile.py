@@ -8,6 +8,7 @@ import numba
 from roadrig.cosim.master import Master
 from roadrig.cosim.model import RUNNING
 from roadrig.cosim.native.numba_types import call_address
+from roadrig.cosim.program import AT_ONCE
 from scripts.benchmarks.truck import Truck
 
 ROUNDS = 15
@@ -42,7 +43,8 @@ def _nothing():
 
 def empty_the_calls(master: Master) -> None:
     master.program.calls["function"] = _nothing.address
-    master.program.calls["twins"][master.program.calls["twins"] != 0] = _nothing.address
+    for name in AT_ONCE.values():
+        master.program.calls[name][master.program.calls[name] != 0] = _nothing.address
     for name in master.program.fmus.dtype.names:
         if name.startswith("fmi2"):
             master.program.fmus[name] = _nothing.address
@@ -68,26 +70,32 @@ def model_costs(truck: Truck) -> collections.Counter[str]:
     with truck.master([]) as master:
         program = master.program
         master.advance(round(SWERVING / master.timing.step))
-        calls = list(zip(master.wiring.blocks, program.calls[: program.row_call], strict=False))
-        while calls:
-            placed, block = calls.pop(0)
-            twin = calls.pop(0)[1] if block["twins"] else block
-            costs[placed.block.model.function.__name__] += call_cost(block, twin)
+        index = 0
+        while index < program.row_call:
+            first = program.calls[index]
+            count, function = max(
+                [
+                    (1, first["function"]),
+                    *((count, first[name]) for count, name in AT_ONCE.items() if first[name]),
+                ]
+            )
+            four = tuple(program.calls[index + min(each, count - 1)] for each in range(4))
+            began = time.thread_time()
+            _repeat(function, *four)
+            name = master.wiring.blocks[index].block.model.function.__name__
+            costs[name] += 1e6 * (time.thread_time() - began) / CALLS
+            index += count
     return costs
 
 
-def call_cost(block, twin) -> float:
-    began = time.thread_time()
-    _repeat(block, twin)
-    return 1e6 * (time.thread_time() - began) / CALLS
+@numba.njit
+def _records(block):
+    return block.parameters, block.states, block.inputs, block.outputs, block.derivatives
 
 
 @numba.njit
-def _repeat(block, twin):
-    records = (SWERVING, block.parameters, block.states, block.inputs, block.outputs, block.derivatives)
-    both = (*records, twin.parameters, twin.states, twin.inputs, twin.outputs, twin.derivatives)
+def _repeat(function, first, second, third, fourth):
+    """A function for fewer blocks ignores the further arguments."""
+    arguments = (SWERVING, *_records(first), *_records(second), *_records(third), *_records(fourth))
     for _ in range(CALLS):
-        if block.twins:
-            call_address(block.twins, both)
-        else:
-            call_address(block.function, records)
+        call_address(function, arguments)

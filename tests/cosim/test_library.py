@@ -63,7 +63,7 @@ assert not {"numba", "llvmlite"} & set(sys.modules)
 
 
 def test_a_changed_constant_compiles_only_the_models_that_read_it(stale_after):
-    assert stale_after(wheel, "SLIP_CONTROL_RATE", 81.0) == {"wheel", "wheel_twins"}
+    assert stale_after(wheel, "SLIP_CONTROL_RATE", 81.0) == {"wheel", "wheel_by_2"}
 
 
 def test_a_changed_function_in_another_file_compiles_its_callers(stale_after):

@@ -1,12 +1,14 @@
-"""Two blocks at once give what they give one by one."""
+"""Several blocks at once give what they give one by one."""
 
 import ctypes
+import itertools
 
 import numpy as np
 import pytest
 
 from roadrig.cosim.master import Master
 from roadrig.cosim.model import FAILED, RUNNING
+from roadrig.cosim.program import AT_ONCE
 from roadrig.description.loading import load_scenario
 from roadrig.simulation.assembly import assemble
 from roadrig.simulation.timing import plan_timing
@@ -27,12 +29,12 @@ def master_of(vehicle, manoeuvre, road):
     return Master(assembly.rig, plan_timing(scenario, assembly, 1), assembly.columns, assembly.start)
 
 
-def run_twins(master, index):
-    """The status of that call and the next, run at once."""
-    calls = master.program.calls[index : index + 2]
+def run_at_once(master, index, count):
+    """The status of that many calls from that one on."""
+    calls = master.program.calls[index : index + count]
     records = calls[["parameters", "states", "inputs", "outputs", "derivatives"]].tolist()
-    kind = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_double, *[ctypes.c_void_p] * 10)
-    return kind(int(calls["twins"][0]))(master.time, *records[0], *records[1])
+    kind = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_double, *[ctypes.c_void_p] * 5 * count)
+    return kind(int(calls[AT_ONCE[count]][0]))(master.time, *itertools.chain(*records))
 
 
 @pytest.mark.parametrize(("vehicle", "manoeuvre", "road"), RUNS)
@@ -51,7 +53,21 @@ def test_each_axles_tyres_run_at_once_until_they_branch_apart():
         master.advance(200)
         blocks, twins = master.wiring.blocks, np.flatnonzero(master.program.calls["twins"])
         tyres = [index for index in twins if blocks[index].block.name.endswith("tyre")]
-        assert [run_twins(master, index) for index in tyres] == [RUNNING] * 6
-        placed = blocks[tyres[0]]
+        assert [run_at_once(master, index, 2) for index in tyres] == [RUNNING] * 6
+        fours = np.flatnonzero(master.program.calls["quadruplets"]).tolist()
+        assert [run_at_once(master, index, 4) for index in fours] == [RUNNING] * 2
+        placed = blocks[fours[0] + 3]
         placed.block.model.inputs(master.wiring.values, placed.inputs).load = 0.0
-        assert run_twins(master, tyres[0]) == FAILED
+        assert run_at_once(master, fours[0], 4) == run_at_once(master, fours[0] + 2, 2) == FAILED
+        assert run_at_once(master, fours[0], 2) == RUNNING
+
+
+@pytest.mark.parametrize("vehicle", ["tractor-semitrailer", "car-caravan"])
+def test_in_a_turn_no_twins_give_up(vehicle):
+    turn = {"kind": "step-steer", "speed": 15, "amplitude": 0.05, "start": 0}
+    with master_of(vehicle, turn, {}) as master:
+        master.advance(600)
+        twins = np.flatnonzero(master.program.calls["twins"])
+        models = {master.wiring.blocks[index].block.model.function.__name__ for index in twins}
+        assert models >= {"tyre", "wheel", "axle_contact", "beam_axle"}
+        assert {run_at_once(master, index, 2) for index in twins} == {RUNNING}

@@ -16,6 +16,7 @@ FRESH, STALE_MODELS, STALE_OUTPUTS = range(3)
 MOST_ROUGH_STEPS = 250
 FMI_WARNING = 1
 LARGEST_STATE = 1e12
+_ONE, _TWO, _THREE = map(np.uint64, (1, 2, 3))  # unsigned indices spare Numba its test for negative ones
 
 WATCH = np.dtype(
     [("slot", np.uint64), ("rough_steps", np.int64)]
@@ -24,14 +25,27 @@ WATCH = np.dtype(
 
 
 @compiled
+def _three(values: Reals, first: Any) -> tuple[float, float, float]:
+    return values[first], values[first + _ONE], values[first + _TWO]
+
+
+@compiled
+def _put_three(values: Reals, first: Any, numbers: tuple[float, float, float]) -> None:
+    values[first], values[first + _ONE], values[first + _TWO] = numbers
+
+
+@compiled
 def transfer(program: Program, span: Any) -> None:
     values, copies, sums = program.values, program.copies, program.sums
-    # Unsigned indices spare Numba its test for negative ones.
-    one, two = np.uint64(1), np.uint64(2)
-    for index in range(np.uint64(span.first_copy), np.uint64(span.end_copy)):
-        target, source = copies[index, 0], copies[index, 1]
-        x, y, z = values[source], values[source + one], values[source + two]
-        values[target], values[target + one], values[target + two] = x, y, z
+    for index in range(np.uint64(span.sixes), np.uint64(span.threes)):
+        target, source = np.uint64(copies[index, 0]), np.uint64(copies[index, 1])
+        first, second = _three(values, source), _three(values, source + _THREE)
+        _put_three(values, target, first)
+        _put_three(values, target + _THREE, second)
+    for index in range(np.uint64(span.threes), np.uint64(span.ones)):
+        _put_three(values, copies[index, 0], _three(values, copies[index, 1]))
+    for index in range(np.uint64(span.ones), np.uint64(span.end_copy)):
+        values[copies[index, 0]] = values[copies[index, 1]]
     for index in range(np.uint64(span.first_sum), np.uint64(span.end_sum)):
         values[sums[index, 0]] = values[sums[index, 1]] + values[sums[index, 2]]
 
@@ -51,16 +65,24 @@ def _records(block: Any) -> tuple[int, int, int, int, int]:
 
 @compiled
 def run_models(program: Program, first: int, end: int, time: float, count: int) -> tuple[int, int]:
-    outcome, which, ran_as_twin = GOING, 0, -1
+    calls, outcome, which, pending = program.calls, GOING, 0, first
     for index in range(first, end):
-        block = program.calls[index]
-        if index == ran_as_twin or not block.function or (block.period != 1 and count % block.period):
+        block = calls[index]
+        if index < pending or not block.function or (block.period != 1 and count % block.period):
             continue
-        transfer(program, block.transfers)
+        if block.transfers.end_copy or block.transfers.end_sum:
+            transfer(program, block.transfers)
         records = (time, *_records(block))
-        if block.twins and call(block.twins, records + _records(program.calls[index + 1])) == RUNNING:
-            ran_as_twin = index + 1
-            continue
+        if block.twins:
+            two = records + _records(calls[index + 1])
+            if block.quadruplets:
+                four = two + _records(calls[index + 2]) + _records(calls[index + 3])
+                if call(block.quadruplets, four) == RUNNING:
+                    pending = index + 4
+                    continue
+            if call(block.twins, two) == RUNNING:
+                pending = index + 2
+                continue
         status = call(block.function, records)
         if status == FAILED:
             return MODEL_FAILED, index
@@ -85,7 +107,7 @@ class Stepping(NamedTuple):
     Before the first step, how much the derivatives would have changed in one.
     """
     changes: Reals
-    """How much each of those changed in the whole step before."""
+    """With a bend, each derivative's change and each input's slope over the whole step before."""
     bend: float
     """The weight of second differences in the extrapolation: see `Timing.bend`."""
     state_count: int
@@ -95,14 +117,17 @@ class Stepping(NamedTuple):
 
 
 @compiled
-def _expected_change(
-    now: Reals, before: Reals, changes: Reals, index: int, bend: float, share: float
-) -> float:
-    """The change to extrapolate with over the next whole step. The past moves on by `share` of one."""
-    value = now[index]
-    change = value - before[index]
+def _change(now: Reals, before: Reals, index: int, share: float) -> float:
+    """The change over the last whole step. The past moves on by `share` of one."""
+    change = now[index] - before[index]
+    before[index] = now[index] - (1.0 - share) * change
+    return float(change)
+
+
+@compiled
+def _bent(change: float, changes: Reals, index: int, bend: float, share: float) -> float:
+    """The change to extrapolate with instead. Most runs have no bend, and loops of their own without this."""
     second_difference = change - changes[index]
-    before[index] = value - (1.0 - share) * change
     changes[index] = change - (1.0 - share) * second_difference
     return float(change + 2.0 * bend * second_difference)
 
@@ -121,9 +146,9 @@ def _step_fmu(program: Program, stepping: Stepping, fmu: Any, count: int, time: 
             for index in range(len(now)):
                 before[index] = now[index]
         for index in range(len(now)):
-            slopes[index] = (
-                _expected_change(now, before, changes, index, stepping.bend, share) / stepping.step
-            )
+            slopes[index] = _change(now, before, index, share) / stepping.step
+        for index in range(len(now) if stepping.bend else 0):
+            slopes[index] = _bent(slopes[index], changes, index, stepping.bend, share)
         arguments = (
             fmu.component,
             inputs.references,
@@ -163,9 +188,14 @@ def _integrate(program: Program, stepping: Stepping, count: int, share: float) -
     if count == 0:
         for index in range(size):
             before[index], changes[index] = rates[index] - before[index], before[index]
-    for index in range(size):
-        change = _expected_change(rates, before, changes, index, stepping.bend, share)
-        states[index] += share * stepping.step * (rates[index] + 0.5 * share * change)
+    if stepping.bend:
+        for index in range(size):
+            change = _bent(_change(rates, before, index, share), changes, index, stepping.bend, share)
+            states[index] += share * stepping.step * (rates[index] + 0.5 * share * change)
+    else:
+        for index in range(size):
+            change = _change(rates, before, index, share)
+            states[index] += share * stepping.step * (rates[index] + 0.5 * share * change)
     for index in stepping.discrete:
         states[index] = rates[index]
 

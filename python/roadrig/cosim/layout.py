@@ -251,10 +251,20 @@ def _sum_into(slot: int, terms: list[Signal]) -> list[Transfer]:
 
 
 def _in_order(needs: dict[str, set[str]], blocks: dict[str, PlacedBlock]) -> Iterable[str]:
+    """In stages, each block as late as it can be. Like blocks then meet in one stage, and can be twins."""
+    sorter, order = graphlib.TopologicalSorter[str](dict.fromkeys(needs, ())), list[str]()
+    for name, earlier in needs.items():
+        for each in sorted(earlier):
+            sorter.add(each, name)
     try:
-        order = list(graphlib.TopologicalSorter({name: sorted(needs[name]) for name in needs}).static_order())
+        sorter.prepare()
     except graphlib.CycleError as error:
         raise InputError(
-            "these components need each other's outputs at once: " + ", ".join(error.args[1])
+            "these components need each other's outputs at once: " + ", ".join(reversed(error.args[1]))
         ) from None
+    while ready := sorter.get_ready():
+        sorter.done(*ready)
+        stage = [name for name in blocks if name in ready]
+        models = [blocks[name].block.model for name in stage]
+        order[:0] = sorted(stage, key=lambda name: models.index(blocks[name].block.model))
     return sorted(order, key=lambda name: bool(blocks[name].block.sample_time))

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roadrig.cosim.compiling import EntryPoint
-from roadrig.cosim.program import CALL, FMI_FUNCTIONS, FMU, SPAN, Program
+from roadrig.cosim.program import AT_ONCE, CALL, FMI_FUNCTIONS, FMU, SPAN, WIDTHS, Program
 from roadrig.cosim.rig import External
 from roadrig.cosim.slots import ZERO, PlacedBlock, Ports, Transfer
+from roadrig.cosim.twins import Twins
 from roadrig.cosim.wiring import Wiring
 from roadrig.fmi.fmu import Instance
 
@@ -31,12 +31,14 @@ def link(
     def address(slot: int) -> int:
         return first_address + 8 * slot
 
-    def span(transfers: list[Transfer]) -> tuple[int, int, int, int]:
-        first_copy, first_sum = len(copies), len(sums)
-        vectors, others = _vectors_and_others(tuple(transfers))
-        copies.extend(vectors)
+    def span(transfers: list[Transfer]) -> tuple[int, ...]:
+        by_width, others = _copies_and_sums(tuple(transfers))
+        rows = [len(copies)]
+        for each in by_width:
+            copies.extend(each)
+            rows.append(len(copies))
         sums.extend(others)
-        return first_copy, len(copies), first_sum, len(sums)
+        return (*rows, len(sums) - len(others), len(sums)) if transfers else (0,) * (len(rows) + 2)
 
     def period(sample_time: float | None) -> int:
         return round(sample_time / step) if sample_time and step else 1
@@ -51,7 +53,7 @@ def link(
     for batch in _batches(wiring):
         # One long run of transfers is quicker than a short one before each block.
         transfers = [transfer for placed in batch for transfer in placed.transfers]
-        for placed, twins in zip(batch, _twins_of(batch, wiring.values), strict=True):
+        for placed, at_once in zip(batch, _at_once(batch, wiring.values), strict=True):
             slots = (placed.parameters, placed.states, placed.inputs, placed.outputs, placed.derivatives)
             calls.append(
                 (
@@ -59,7 +61,10 @@ def link(
                     *map(address, slots),
                     period(placed.block.sample_time),
                     span(transfers if placed is batch[0] else []),
-                    twins.address if twins else 0,
+                    *(
+                        placed.block.model.twins[count].address if count <= at_once else 0
+                        for count in AT_ONCE
+                    ),
                 )
             )
     fmus = np.zeros(len(placed_fmus), FMU)
@@ -89,21 +94,22 @@ def link(
 
 
 @functools.lru_cache(maxsize=2048)
-def _vectors_and_others(transfers: tuple[Transfer, ...]) -> tuple[list[tuple[int, int]], list[Transfer]]:
-    """The transfers that copy three slots in a row, each by its first target and source, and the rest."""
-    vectors, others = [], []
-    targets, index = {target for target, _, _ in transfers}, 0
-    while index < len(transfers):
-        target, source, _ = transfers[index]
-        vector = tuple((target + part, source + part, ZERO) for part in range(3))
-        # Copies come before sums, so none may read what this span writes.
-        if transfers[index : index + 3] == vector and targets.isdisjoint(range(source, source + 3)):
-            vectors.append((target, source))
-            index += 3
+def _copies_and_sums(transfers: tuple[Transfer, ...]) -> tuple[list[list[tuple[int, int]]], list[Transfer]]:
+    """For each of the `WIDTHS`, the first target and source of each copy; and the other transfers."""
+    rows: list[list[tuple[int, int]]] = []
+    sums, targets = [], {target for target, _, _ in transfers}
+    for target, source, other in transfers:
+        if other != ZERO or source in targets:  # copies come first, so none may read what this span writes
+            sums.append((target, source, other))
+        elif rows and rows[-1][-1] == (target - 1, source - 1):
+            rows[-1].append((target, source))
         else:
-            others.append(transfers[index])
-            index += 1
-    return vectors, others
+            rows.append([(target, source)])
+    copies: dict[int, list[tuple[int, int]]] = {width: [] for width in WIDTHS}
+    for row in rows:
+        width = next(width for width in WIDTHS if width <= len(row))
+        copies[width] += [row[min(first, len(row) - width)] for first in range(0, len(row), width)]
+    return list(copies.values()), sums
 
 
 def _batches(wiring: Wiring) -> list[list[PlacedBlock]]:
@@ -123,21 +129,23 @@ def _batches(wiring: Wiring) -> list[list[PlacedBlock]]:
     return batches
 
 
-def _twins_of(blocks: Sequence[PlacedBlock], values: NDArray[np.float64]) -> list[EntryPoint | None]:
-    """For each of those independent blocks, the function that runs it and the next at once, if any does."""
-    found: list[EntryPoint | None] = [None] * len(blocks)
-    for index, (first, second) in enumerate(itertools.pairwise(blocks)):
-        if first.block.model.twins and not found[index - 1] and _are_alike(first, second, values):
-            found[index] = first.block.model.twins
-    return found
+def _at_once(blocks: Sequence[PlacedBlock], values: NDArray[np.float64]) -> list[int]:
+    """For each of those independent blocks, how many can run at once from it on. Four hold two pairs."""
+    counts: list[int] = []
+    while rest := blocks[len(counts) :]:
+        count = 1
+        for more, twins in sorted(rest[0].block.model.twins.items()):
+            if len(rest) >= more and all(
+                _are_alike(rest[0], each, twins, values) for each in rest[count:more]
+            ):
+                count = more
+        counts += [count, 1, 2, 1][:count]
+    return counts
 
 
-def _are_alike(first: PlacedBlock, second: PlacedBlock, values: NDArray[np.float64]) -> bool:
-    model = first.block.model
+def _are_alike(first: PlacedBlock, second: PlacedBlock, twins: Twins, values: NDArray[np.float64]) -> bool:
     own, other = values[first.parameters :], values[second.parameters :]
-    shared = [
-        slice(field.offset, field.offset + field.size)
-        for field in model.parameters.layout.values()
-        if field.kind is not float
-    ]
-    return second.block.model is model and all(np.array_equal(own[each], other[each]) for each in shared)
+    shared = (slice(field.offset, field.offset + field.size) for field in twins.shared)
+    return second.block.model is first.block.model and all(
+        own[each].tobytes() == other[each].tobytes() for each in shared
+    )

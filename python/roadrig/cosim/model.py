@@ -3,11 +3,13 @@
 import ctypes
 import functools
 from collections.abc import Callable
-from typing import Any, get_type_hints
+from typing import TYPE_CHECKING, Any, get_type_hints
 
-from roadrig.cosim.compiling import EntryPoint
 from roadrig.cosim.records import Record
 from roadrig.cosim.table import table_at
+
+if TYPE_CHECKING:
+    from roadrig.cosim.twins import Twins
 
 # Compiled code swallows exceptions and returns 0, so 0 has to mean failure.
 FAILED, RUNNING, STOP = 0, 1, 2
@@ -28,8 +30,8 @@ class Model:
         self.function = function
         self.error: BaseException | None = None
         """What an uncompiled function last raised."""
-        self.twins: EntryPoint | None = None
-        """The machine code for two of its blocks at once, if `Twins` has been asked for it."""
+        self.twins: dict[int, Twins] = {}
+        """The machine code that `Twins` has been asked for, by how many blocks it runs at once."""
         self._compile = compile
         records = [hint for hint in get_type_hints(function).values() if issubclass(hint, Record)]
         if len(records) != 5:

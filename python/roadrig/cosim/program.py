@@ -7,13 +7,18 @@ from numpy.typing import NDArray
 
 from roadrig.cosim.compiling import ArrayOf, Reals
 
-SPAN = np.dtype([(name, np.uint32) for name in ("first_copy", "end_copy", "first_sum", "end_sum")])
-"""The rows of `copies` and `sums` that fill one component's inputs."""
+WIDTHS = (6, 3, 1)
+"""How many slots in a row are copied at once."""
+SPAN = np.dtype(
+    [(name, np.uint32) for name in ("sixes", "threes", "ones", "end_copy", "first_sum", "end_sum")]
+)
+"""The rows of `copies`, for each of the `WIDTHS`, and of `sums` that fill some inputs. Or all 0, for none."""
 CALL = np.dtype(
     [(name, np.int64) for name in ("function", "parameters", "states", "inputs", "outputs", "derivatives")]
-    + [("period", np.int64), ("transfers", SPAN), ("twins", np.int64)]
+    + [("period", np.int64), ("transfers", SPAN), ("twins", np.int64), ("quadruplets", np.int64)]
 )
-"""`twins` is the function that runs this call and the next at once, or 0."""
+"""`twins` is the function that runs this call and the next at once, or 0; `quadruplets` runs four."""
+AT_ONCE = {2: "twins", 4: "quadruplets"}
 PORTS = np.dtype([(name, np.int64) for name in ("references", "count", "values", "first")])
 FMI_FUNCTIONS = {
     "co-simulation": ("fmi2SetReal", "fmi2GetReal", "fmi2DoStep"),
@@ -41,7 +46,7 @@ class Program(NamedTuple):
     calls: Annotated[NDArray[Any], ArrayOf(CALL)]
     fmus: Annotated[NDArray[Any], ArrayOf(FMU)]
     copies: Annotated[NDArray[np.uint32], ArrayOf(np.uint32, 2)]
-    """Target and source, each the first of three slots: most signals travel as vectors."""
+    """Target and source, each the first of some slots in a row."""
     sums: Annotated[NDArray[np.uint32], ArrayOf(np.uint32, 2)]
     """The other transfers."""
     sampled_call: int

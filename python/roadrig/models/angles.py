@@ -3,11 +3,12 @@
 import math
 
 from roadrig.cosim.compiling import compiled
+from roadrig.cosim.twins import worst
 
 
 @compiled
 def sin_cos(angle: float) -> tuple[float, float]:
-    if abs(angle) > 0.25:
+    if worst(abs(angle)) > 0.25:
         return math.sin(angle), math.cos(angle)
     a2 = angle * angle
     a4 = a2 * a2
@@ -18,7 +19,7 @@ def sin_cos(angle: float) -> tuple[float, float]:
 
 @compiled
 def asin(sine: float) -> float:
-    if abs(sine) > 0.06:
+    if worst(abs(sine)) > 0.06:
         return math.asin(sine)
     s2 = sine * sine
     s4 = s2 * s2

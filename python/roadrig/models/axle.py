@@ -6,6 +6,7 @@ from roadrig.constants import GRAVITY
 from roadrig.cosim.compiling import compiled
 from roadrig.cosim.model import RUNNING, model
 from roadrig.cosim.records import Nothing, Record
+from roadrig.cosim.twins import Twins
 from roadrig.cosim.vector import Vector, cross, dot
 from roadrig.models.body import BodyMotion, Carrying, to_earth
 from roadrig.models.contact import BeamStates
@@ -132,6 +133,9 @@ def beam_axle(
     carried = cross(p.left_hardpoint, y.left_force) + cross(p.right_hardpoint, y.right_force)
     y.hardpoint_moment = 0.5 * (on_body - carried)
     return RUNNING
+
+
+beam_axle_twins = Twins(beam_axle)
 
 
 class Stowage(Record):

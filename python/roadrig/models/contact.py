@@ -6,6 +6,7 @@ from typing import Annotated
 from roadrig.cosim.compiling import compiled
 from roadrig.cosim.model import RUNNING, model
 from roadrig.cosim.records import Record, Role
+from roadrig.cosim.twins import Twins, worst
 from roadrig.cosim.vector import Vector, cross, dot
 from roadrig.models.angles import asin, sin_cos
 from roadrig.models.elements import Link
@@ -40,6 +41,7 @@ class ContactParameters(Record):
     radius: Metres
     tyre: Link
     """The vertical spring of one tyre."""
+    tyres_per_side: float
     dual_spacing: Metres
 
 
@@ -131,14 +133,15 @@ def _touch(
     secant = 1.0 / math.sqrt(dot(across, across))
     heading, spin_axis = secant * across, y.axis
     steer, leaning = road.steer + u.compliance_steer, carrier.camber_rate * heading
-    if carrier.camber != 0.0:
+    leans, steers = worst(abs(carrier.camber)) != 0.0, worst(abs(steer)) != 0.0
+    if leans:
         sine, cosine = sin_cos(carrier.camber)
         spin_axis = cosine * y.axis + sine * cross(heading, y.axis)
-    if steer != 0.0:
+    if steers:
         # The kingpins lean with the carrier, so steering a rolled axle changes the camber.
         sine, cosine = sin_cos(steer)
         spin_axis = cosine * spin_axis - sine * heading
-    if carrier.camber != 0.0 or steer != 0.0:
+    if leans or steers:
         across = cross(spin_axis, normal)
         secant = 1.0 / math.sqrt(dot(across, across))
         heading = secant * across
@@ -150,15 +153,9 @@ def _touch(
     velocity = u.velocity + cross(y.angular_velocity, arm)
     velocity += carrier.offset_rate * y.axis + cross(leaning, arm - hub)
     deflection, sinking = p.radius - loaded_radius, dot(velocity, normal)
-    if p.dual_spacing == 0.0:
-        out.load, out.load_shift = tyre_load(p.tyre, deflection, sinking), 0.0
-    else:
-        tilt = 0.5 * p.dual_spacing * lean * secant
-        left, right = (
-            tyre_load(p.tyre, deflection - tilt, sinking),
-            tyre_load(p.tyre, deflection + tilt, sinking),
-        )
-        out.load, out.load_shift = left + right, 0.5 * (right - left)
+    tilt = 0.5 * p.dual_spacing * lean * secant
+    left, right = tyre_load(p.tyre, deflection - tilt, sinking), tyre_load(p.tyre, deflection + tilt, sinking)
+    out.load, out.load_shift = 0.5 * p.tyres_per_side * (left + right), 0.5 * (right - left)
 
     out.forward_speed = dot(u.velocity + cross(y.angular_velocity, hub), heading)
     out.side_speed = dot(velocity, cross(normal, heading))
@@ -176,3 +173,6 @@ def axle_contact(
     dx.left.lift_time = first_time(x.left.lift_time, t, y.left.load == 0.0)
     dx.right.lift_time = first_time(x.right.lift_time, t, y.right.load == 0.0)
     return RUNNING
+
+
+axle_contact_twins = Twins(axle_contact)

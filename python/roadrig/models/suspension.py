@@ -5,6 +5,7 @@ import math
 from roadrig.cosim.compiling import compiled
 from roadrig.cosim.model import RUNNING, model
 from roadrig.cosim.records import Nothing, Record
+from roadrig.cosim.twins import Twins
 from roadrig.cosim.vector import Vector, cross, dot
 from roadrig.models.body import BodyMotion, seen_from, to_body
 from roadrig.models.elements import Link, link_force
@@ -81,8 +82,7 @@ def compressions(geometry: Geometry, roll_centre: Vector, axis: Vector) -> tuple
 @compiled
 def _spring_force(p: Springs, preload: float, compression: float, others: float, rate: float) -> float:
     elastic = preload + p.rate * (compression + others)
-    if elastic < 0.0:
-        elastic = min(0.0, elastic + p.rate * p.lash)
+    elastic = max(elastic, min(0.0, elastic + p.rate * p.lash))
     beyond = max(0.0, compression - p.bump_travel) + min(0.0, compression + p.rebound_travel)
     return elastic + p.stop_rate * beyond + p.damping * rate
 
@@ -135,3 +135,6 @@ def spring_travel(t: float, p: Geometry, x: Nothing, u: TravelInputs, y: TravelO
     roll_centre = to_body(u.body.axes, u.position - u.body.position) + roll_centre_arm(p, axis)
     y.compression.left, y.compression.right = compressions(p, roll_centre, axis)
     return RUNNING
+
+
+spring_travel_twins = Twins(spring_travel)

@@ -145,8 +145,7 @@ def tyre(t: float, p: TyreParameters, x: TyreStates, u: TyreInputs, y: TyreOutpu
     # The formula's axes are ISO, with y to the left and z up.
     tan_slip_angle, camber = -p.mirror * side_slip, p.mirror * u.camber
     rolling, direction = min(1.0, speed / ROLLING_SPEED), math.copysign(1.0, u.forward_speed)
-    fx = fy = mx = mz = 0.0
-    within_fit = True
+    fx = fy = mx = mz = beyond_fit = 0.0
     for index in range(int(p.count)):
         side = 2.0 * index + 1.0 - p.count
         load, own_slip = mean_load + side * u.load_shift, slip + side * scrub
@@ -165,13 +164,15 @@ def tyre(t: float, p: TyreParameters, x: TyreStates, u: TyreInputs, y: TyreOutpu
         fy -= p.mirror * own_fy
         mx += p.mirror * overturning_moment(p.formula, load, own_fy, camber, rolling) - arm * load
         mz -= p.mirror * own_mz + arm * own_fx
-        within_fit &= forces.within_fit(p.formula, load, own_slip, tan_slip_angle, camber)
+        beyond_fit = max(beyond_fit, forces.beyond_fit(p.formula, load, own_slip, tan_slip_angle, camber))
 
     y.fx, y.fy, y.mx, y.mz = fx, fy, mx, mz
     resistance = forces.rolling_resistance(p.formula, mean_load, speed) * u.load * p.radius
     y.rolling_moment = resistance * clamp(rolling_speed / ROLLING_SPEED, -1.0, 1.0)
-    dx.left_fit_time = first_time(x.left_fit_time, t, not within_fit)
+    # Once it has left its fit, a tyre no longer branches away from its twins here.
+    dx.left_fit_time = first_time(x.left_fit_time, t, min(beyond_fit, -x.left_fit_time) > 0.0)
     return RUNNING
 
 
-tyre_twins = Twins(tyre)
+tyre_twins = Twins(tyre, 2, shared=("formula", "count"))
+tyre_quadruplets = Twins(tyre, 4, shared=("formula", "count"))

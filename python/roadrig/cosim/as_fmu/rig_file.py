@@ -14,7 +14,7 @@ from roadrig.cosim.compiling import Packed
 from roadrig.cosim.failures import suspects
 from roadrig.cosim.master import Master
 from roadrig.cosim.native.contents import name_of
-from roadrig.cosim.program import PORTS
+from roadrig.cosim.program import AT_ONCE, PORTS
 from roadrig.cosim.recorder import Recorder
 from roadrig.cosim.records import scalars, table_offsets
 from roadrig.cosim.rig import FmuBlock, OperatingPoint, join
@@ -157,8 +157,9 @@ class _Writer:
         )
         for index, placed in enumerate(self._wiring.blocks):
             yield symbol(calls["function"][index:], name_of(placed.block.model.function), -1)
-            if (twins := placed.block.model.twins) and calls["twins"][index]:
-                yield symbol(calls["twins"][index:], name_of(twins.function), -1)
+            for count, twins in placed.block.model.twins.items():
+                if calls[AT_ONCE[count]][index]:
+                    yield symbol(calls[AT_ONCE[count]][index:], name_of(twins.function), -1)
         members = fmus.dtype.names or ()
         ports = [fmus[name] for name in members if fmus.dtype[name] == PORTS]
         image.add(

@@ -19,7 +19,7 @@ from roadrig.cosim.records import Record
 from roadrig.toolchain.build_cache import fingerprint
 
 _MASTER_MODULES = ("roadrig.cosim.kernel", "roadrig.cosim.callback")
-_TRANSLATOR = ("native/numba_types.py", "native/numba_pairs.py", "native/translate.py", "vector.py")
+_TRANSLATOR = ("native/numba_types.py", "native/numba_lanes.py", "native/translate.py", "vector.py")
 
 
 def name_of(function: Callable[..., Any]) -> str:
@@ -35,7 +35,7 @@ def contents() -> dict[str, Model | EntryPoint]:
     sources = [Path(__file__).parents[1] / name for name in _TRANSLATOR]
     translator = fingerprint(sources, importlib.metadata.version("numba"))
     return {
-        _hashed(translator, _function_digest(item.function)): item
+        _hashed(translator, _function_digest(item.function), _described(item.arguments)): item
         for module in (*_MASTER_MODULES, *modules)
         for item in vars(importlib.import_module(module)).values()
         if isinstance(item, EntryPoint) or (isinstance(item, Model) and item.in_library)

@@ -15,6 +15,7 @@ from numba.core.errors import NumbaError
 from numba.extending import (
     intrinsic,
     lower_builtin,
+    lower_cast,
     make_attribute_wrapper,
     models,
     overload,
@@ -26,6 +27,7 @@ from numba.extending import (
 from roadrig.cosim import compiling
 from roadrig.cosim.records import Record
 from roadrig.cosim.table import Table
+from roadrig.cosim.twins import worst
 from roadrig.cosim.vector import Vector
 from roadrig.errors import ToolchainError
 
@@ -53,8 +55,14 @@ def compile_model(function: Callable[..., int], records: Sequence[Any]) -> Any:
 
 
 class VectorType(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Vector")
+    """Its components are numbers, or in twins their lanes."""
+
+    def __init__(self, component: Any = types.float64) -> None:
+        self.component = component
+        super().__init__(name=f"VectorOf{component}")
+
+    def unify(self, context: Any, other: Any) -> Any:
+        return self if other == VECTOR else None
 
 
 class TableType(types.Type):
@@ -78,18 +86,18 @@ VECTOR, TABLE = VectorType(), TableType()
 register_model(RecordType)(models.RecordModel)
 
 
-def _lay_out(numba_class: type, members: dict[str, Any]) -> None:
+def _lay_out(numba_class: type, names: Sequence[str], kinds: Callable[[Any], list[Any]]) -> None:
     @register_model(numba_class)
     class Layout(models.StructModel):
         def __init__(self, manager: Any, numba_type: Any) -> None:
-            super().__init__(manager, numba_type, list(members.items()))
+            super().__init__(manager, numba_type, list(zip(names, kinds(numba_type), strict=True)))
 
-    for name in members:
+    for name in names:
         make_attribute_wrapper(numba_class, name, name)
 
 
-_lay_out(VectorType, dict.fromkeys("xyz", types.float64))
-_lay_out(TableType, {"values": types.CPointer(types.float64), "length": types.int64})
+_lay_out(VectorType, "xyz", lambda vector: 3 * [vector.component])
+_lay_out(TableType, ("values", "length"), lambda _: [types.CPointer(types.float64), types.int64])
 
 
 @functools.cache
@@ -104,37 +112,41 @@ def record_type(record: type[Record]) -> types.Record:
 
 @type_callable(Vector)
 def _type_constructor(context: Any) -> Callable[..., VectorType]:
-    return lambda x, y, z: VECTOR
+    return lambda x, y, z: VectorType(context.unify_types(types.float64, x, y, z))
 
 
-@lower_builtin(Vector, types.Number, types.Number, types.Number)
+@lower_builtin(Vector, types.Any, types.Any, types.Any)
 def _construct(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    vector = cgutils.create_struct_proxy(VECTOR)(context, builder)
-    for axis, value, value_type in zip("xyz", arguments, signature.args, strict=True):
-        setattr(vector, axis, context.cast(builder, value, value_type, types.float64))
-    return vector._getvalue()
+    component = signature.return_type.component
+    parts = zip(arguments, signature.args, strict=True)
+    return cgutils.make_anonymous_struct(builder, [context.cast(builder, *each, component) for each in parts])
+
+
+@lower_cast(VectorType, VectorType)
+def _widen(context: Any, builder: Any, given: VectorType, wanted: VectorType, vector: Any) -> Any:
+    return _construct(context, builder, wanted(*3 * [given.component]), cgutils.unpack_tuple(builder, vector))
 
 
 @_inlined_overload(operator.add)
 @_inlined_overload(operator.iadd)
 def _add(a: Any, b: Any) -> Any:
-    return Vector.__add__ if a == b == VECTOR else None
+    return Vector.__add__ if isinstance(a, VectorType) and isinstance(b, VectorType) else None
 
 
 @_inlined_overload(operator.sub)
 @_inlined_overload(operator.isub)
 def _subtract(a: Any, b: Any) -> Any:
-    return Vector.__sub__ if a == b == VECTOR else None
+    return Vector.__sub__ if isinstance(a, VectorType) and isinstance(b, VectorType) else None
 
 
 @_inlined_overload(operator.neg)
 def _negate(a: Any) -> Any:
-    return Vector.__neg__ if a == VECTOR else None
+    return Vector.__neg__ if isinstance(a, VectorType) else None
 
 
 @_inlined_overload(operator.mul)
 def _scale(a: Any, b: Any) -> Any:
-    if isinstance(a, types.Number) and b == VECTOR:
+    if isinstance(b, VectorType) and not isinstance(a, VectorType):
         return lambda a, b: Vector(a * b.x, a * b.y, a * b.z)
     return None
 
@@ -147,6 +159,11 @@ def _length(table: Any) -> Any:
 @_inlined_overload(operator.getitem)
 def _item(table: Any, index: Any) -> Any:
     return (lambda table, index: table.values[index]) if table == TABLE else None
+
+
+@_inlined_overload(worst)
+def _worst(number: Any) -> Any:
+    return worst if isinstance(number, types.Number) else None
 
 
 @intrinsic

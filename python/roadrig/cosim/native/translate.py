@@ -13,15 +13,17 @@ from typing import Any
 import numba
 from llvmlite import binding, ir
 from numba import types
+from numba.core import cgutils
 from numba.core.errors import NumbaError
 from numba.np.arrayobj import populate_array
 
 from roadrig.cosim.compiling import ArrayOf, EntryPoint, PointerTo, annotations
 from roadrig.cosim.model import FAILED, Model
-from roadrig.cosim.native import numba_pairs  # noqa: F401
 from roadrig.cosim.native.contents import contents, name_of
+from roadrig.cosim.native.numba_lanes import RecordsType
 from roadrig.cosim.native.numba_types import OPTIONS, record_type, register_compiled_functions
 from roadrig.cosim.records import Record
+from roadrig.cosim.twins import SideBySide
 
 _WORD, _STATUS = ir.IntType(64), ir.IntType(32)
 
@@ -47,6 +49,8 @@ def _numba_type(kind: Any) -> Any:
         return types.Array(numba.from_dtype(kind.dtype), kind.dimensions, "C")
     if isinstance(kind, PointerTo):
         return types.CPointer(numba.from_dtype(kind.dtype))
+    if isinstance(kind, SideBySide):
+        return RecordsType(record_type(kind.record), kind.count, kind.shared)
     if issubclass(kind, Record):
         return record_type(kind)
     if issubclass(kind, tuple):
@@ -60,23 +64,27 @@ def _c_function(result: Any, symbol: str) -> ir.Module:
     module = context.create_module(symbol)
     callee_type = context.call_conv.get_function_type(inner.restype, inner.argtypes)
     callee = ir.Function(module, callee_type, inner.llvm_func_name)
-    packed = [isinstance(each, types.BaseNamedTuple) for each in inner.argtypes]
     gives_tuple = isinstance(inner.restype, types.BaseTuple)
+    several = [each for each in inner.argtypes if isinstance(each, RecordsType)]
+    given = [each for each in inner.argtypes if each not in several]
+    given += [each.record for each in several] * max((each.count for each in several), default=0)
     c_types = [
-        _WORD.as_pointer() if is_packed else context.get_value_type(each)
-        for each, is_packed in zip(inner.argtypes, packed, strict=True)
+        _WORD.as_pointer() if isinstance(each, types.BaseNamedTuple) else context.get_value_type(each)
+        for each in given
     ]
     outer = ir.Function(
         module, ir.FunctionType(_STATUS, c_types + gives_tuple * [_WORD.as_pointer()]), symbol
     )
-    for each, value in zip(inner.argtypes, outer.args, strict=False):
+    builder, arguments = ir.IRBuilder(outer.append_basic_block()), []
+    for each, value in zip(given, outer.args, strict=False):
         if isinstance(each, types.Record):
             value.add_attribute("noalias")  # no two records overlap, so a model may read ahead of its writes
-    builder = ir.IRBuilder(outer.append_basic_block())
-    arguments = [
-        _unpacked(context, builder, each, value) if is_packed else value
-        for each, is_packed, value in zip(inner.argtypes, packed, outer.args, strict=False)
-    ]
+        is_packed = isinstance(each, types.BaseNamedTuple)
+        arguments.append(_unpacked(context, builder, each, value) if is_packed else value)
+    if several:
+        time, *records = arguments
+        by_kind = (records[first :: len(several)] for first in range(len(several)))
+        arguments = [time, *(cgutils.make_anonymous_struct(builder, each) for each in by_kind)]
     status, value = context.call_conv.call_function(builder, callee, inner.restype, inner.argtypes, arguments)
     if gives_tuple:
         for index, each in enumerate(inner.restype):

@@ -8,6 +8,7 @@ import math
 from typing import NamedTuple
 
 from roadrig.cosim.compiling import compiled
+from roadrig.cosim.twins import worst
 from roadrig.models.magic_formula.records import Linear, Quadratic
 from roadrig.models.quantities import clamp
 
@@ -50,27 +51,43 @@ def phase(wave: Wave) -> float:
 @compiled
 def phases(a: Wave, b: Wave, c: Wave, d: Wave) -> tuple[float, float, float, float]:
     """The `phase` of each, stage by stage: the processor then works on all four while it waits for one."""
-    bent = _bent(a), _bent(b), _bent(c), _bent(d)
-    return a.shape * atan(bent[0]), b.shape * atan(bent[1]), c.shape * atan(bent[2]), d.shape * atan(bent[3])
+    if worst(max(abs(a.slip), abs(b.slip), abs(c.slip), abs(d.slip))) <= 1.0:
+        bent = _bent_up_to_1(a), _bent_up_to_1(b), _bent_up_to_1(c), _bent_up_to_1(d)
+    else:
+        bent = _bent(a), _bent(b), _bent(c), _bent(d)
+    if worst(max(abs(bent[0]), abs(bent[1]), abs(bent[2]), abs(bent[3]))) <= 1.0:
+        turns = _atan_up_to_1(bent[0]), _atan_up_to_1(bent[1]), _atan_up_to_1(bent[2]), _atan_up_to_1(bent[3])
+    else:
+        turns = atan(bent[0]), atan(bent[1]), atan(bent[2]), atan(bent[3])
+    return a.shape * turns[0], b.shape * turns[1], c.shape * turns[2], d.shape * turns[3]
+
+
+@compiled
+def _bent_up_to_1(wave: Wave) -> float:
+    return (1.0 - wave.curvature) * wave.slip + wave.curvature * _atan_up_to_1(wave.slip)
 
 
 @compiled
 def _bent(wave: Wave) -> float:
-    x, curvature = wave.slip, wave.curvature
-    return x if curvature == 0.0 else (1.0 - curvature) * x + curvature * atan(x)
+    return (1.0 - wave.curvature) * wave.slip + wave.curvature * atan(wave.slip)
 
 
 @compiled
 def curve_force(curve: Curve, phase: float, largest_phase: float) -> float:
     """`largest_phase` limits the sine's argument, and so how far the force falls past its peak."""
-    if abs(phase) <= 0.5 * math.pi:
-        return curve.peak * sin(phase) + curve.force_shift
+    if worst(abs(phase)) <= 0.5 * math.pi:
+        return curve.peak * _sin_up_to_peak(phase) + curve.force_shift
     return curve.peak * sin(clamp(phase, -largest_phase, largest_phase)) + curve.force_shift
 
 
 @compiled
 def linear(line: Linear, change: float) -> float:
     return line.nominal + line.slope * change
+
+
+@compiled
+def is_zero(line: Linear) -> bool:
+    return line.nominal == 0.0 and line.slope == 0.0
 
 
 @compiled
@@ -81,9 +98,12 @@ def quadratic(parabola: Quadratic, change: float) -> float:
 @compiled
 def atan(x: float) -> float:
     """Within 1e-9."""
-    if abs(x) <= 1.0:
+    size = abs(x)
+    if worst(size) <= 1.0:
         return _atan_up_to_1(x)
-    return math.copysign(0.5 * math.pi, x) - _atan_up_to_1(1.0 / x)
+    # Angles on either side of 45 degrees mirror one another.
+    from_diagonal = 0.25 * math.pi - _atan_up_to_1(min(size, 1.0 / size))
+    return math.copysign(0.25 * math.pi + math.copysign(from_diagonal, size - 1.0), x)
 
 
 @compiled
@@ -103,9 +123,7 @@ def _atan_up_to_1(r: float) -> float:
 @compiled
 def sin(x: float) -> float:
     """Within 1e-10, up to 3 pi / 2 either way."""
-    if abs(x) <= 0.5 * math.pi:
-        return _sin_up_to_peak(x)
-    return -_sin_up_to_peak(x - math.copysign(math.pi, x))
+    return _sin_up_to_peak(max(min(x, math.pi - x), -math.pi - x))
 
 
 @compiled

@@ -7,6 +7,7 @@ turn slip. Far outside the fit, limits keep every force's sign and size sensible
 import math
 
 from roadrig.cosim.compiling import compiled
+from roadrig.cosim.twins import worst
 from roadrig.models.magic_formula.curve import (
     LARGEST_PHASE,
     Curve,
@@ -15,6 +16,7 @@ from roadrig.models.magic_formula.curve import (
     cos,
     cos_atan,
     curve_force,
+    is_zero,
     linear,
     phase,
     phases,
@@ -23,7 +25,7 @@ from roadrig.models.magic_formula.curve import (
     wave_at,
 )
 from roadrig.models.magic_formula.moments import aligning_moment, trail_wave
-from roadrig.models.magic_formula.records import MagicFormula, Relaxation, Weighting
+from roadrig.models.magic_formula.records import Interval, MagicFormula, Relaxation, Weighting
 from roadrig.models.quantities import clamp
 
 # No fitted polynomial may take friction or stiffness below this share of its nominal value.
@@ -50,7 +52,7 @@ def steady_forces(
     `rolling` goes from 0 at standstill to 1. It fades whatever only a rolling tyre has: the shifts,
     the camber force and the moments.
     """
-    if load < _NO_GRIP or friction_scale < _NO_GRIP:
+    if min(load, friction_scale) < _NO_GRIP:
         return 0.0, 0.0, 0.0
     change = _load_change(p, load)
     camber = clamp(camber, -p.camber_limit, p.camber_limit)
@@ -65,7 +67,7 @@ def steady_forces(
     beyond = max(abs(slip) / _LARGEST_FITTED_SLIP, abs(side_slip) / _LARGEST_FITTED_SIDE_SLIP) - 1.0
     ellipse = clamp(beyond, p.friction_ellipse, 1.0)
     fx = fy = trailed = 0.0
-    if ellipse < 1.0:
+    if worst(-ellipse) > -1.0:
         # From MF 6.1, the trail carries only the force that slip causes.
         upright = _lateral_curve(p, load, change, 0.0, friction_scale, rolling) if p.version_6 else across
         share_x, share_y = _weights(p, slip, side_slip, change, lean)
@@ -78,7 +80,7 @@ def steady_forces(
         fy += rolling * across.peak * _induced_side_force(p, slip, side_slip, change, lean)
     else:
         trail_phase = phase(trail)
-    if ellipse > 0.0:
+    if worst(ellipse) > 0.0:
         largest_phase = LARGEST_PHASE + clamp(beyond, 0.0, 1.0) * (p.sliding_phase - LARGEST_PHASE)
         ellipse_x, ellipse_y = _friction_ellipse(along, across, slip, side_slip, largest_phase)
         fx += ellipse * (ellipse_x - fx)
@@ -138,13 +140,20 @@ def effective_radius(p: MagicFormula, load: float) -> float:
 @compiled
 def within_fit(p: MagicFormula, load: float, slip: float, tan_slip_angle: float, camber: float) -> bool:
     """Whether the point lies in the ranges that the file states. A tyre in the air does."""
+    return beyond_fit(p, load, slip, tan_slip_angle, camber) <= 0.0
+
+
+@compiled
+def beyond_fit(p: MagicFormula, load: float, slip: float, tan_slip_angle: float, camber: float) -> float:
+    """Positive unless the point is `within_fit`."""
     q = p.fitted
-    return load <= 0.0 or (
-        q.load.low <= load <= q.load.high
-        and q.slip.low <= slip <= q.slip.high
-        and q.tan_slip_angle.low <= p.slip_angle_sign * tan_slip_angle <= q.tan_slip_angle.high
-        and q.camber.low <= camber <= q.camber.high
-    )
+    excess = max(_excess(q.load, load), _excess(q.slip, slip), _excess(q.camber, camber))
+    return min(load, max(excess, _excess(q.tan_slip_angle, p.slip_angle_sign * tan_slip_angle)))
+
+
+@compiled
+def _excess(fitted: Interval, value: float) -> float:
+    return max(fitted.low - value, value - fitted.high)
 
 
 @compiled
@@ -230,17 +239,25 @@ def _weights(
     p: MagicFormula, slip: float, side_slip: float, change: float, lean: float
 ) -> tuple[float, float]:
     """The shares of the longitudinal and the lateral force that are left under combined slip."""
+    if _is_plain(p.longitudinal_weighting) and _is_plain(p.lateral_weighting):
+        along_share = _plain_share(p.longitudinal_weighting, slip, side_slip, lean)
+        return along_share, _plain_share(p.lateral_weighting, side_slip, slip, lean)
     along, pure_along = _hill_waves(p.longitudinal_weighting, slip, side_slip, change, lean)
     across, pure_across = _hill_waves(p.lateral_weighting, side_slip, slip, change, lean)
-    if _is_plain(p.longitudinal_weighting, change) and _is_plain(p.lateral_weighting, change):
-        return cos_atan(along.slip), cos_atan(across.slip)
     x, pure_x, y, pure_y = phases(along, pure_along, across, pure_across)
     return _hill(x) / max(_hill(pure_x), _FLOOR), _hill(y) / max(_hill(pure_y), _FLOOR)
 
 
 @compiled
-def _is_plain(q: Weighting, change: float) -> bool:
-    return q.shape == 1.0 and linear(q.curvature, change) == 0.0 and linear(q.shift, change) == 0.0
+def _is_plain(q: Weighting) -> bool:
+    return q.shape == 1.0 and is_zero(q.curvature) and is_zero(q.shift)
+
+
+@compiled
+def _plain_share(q: Weighting, own_slip: float, other_slip: float, lean: float) -> float:
+    """The hill's two cosines of arctangents under one root."""
+    own = 1.0 + (q.stiffness_own_slip * (own_slip - q.own_slip_shift)) ** 2
+    return math.sqrt(own / (own + ((q.stiffness + q.stiffness_camber * lean * lean) * other_slip) ** 2))
 
 
 @compiled

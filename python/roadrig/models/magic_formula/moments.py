@@ -3,7 +3,7 @@
 import math
 
 from roadrig.cosim.compiling import compiled
-from roadrig.models.magic_formula.curve import Curve, Wave, atan, cos, cos_atan, linear, quadratic
+from roadrig.models.magic_formula.curve import Curve, Wave, atan, cos, cos_atan, is_zero, linear, quadratic
 from roadrig.models.magic_formula.records import MagicFormula
 from roadrig.models.quantities import clamp
 
@@ -23,8 +23,8 @@ def trail_wave(
     stiffness = quadratic(q.stiffness, change) / friction_scale
     stiffness *= 1.0 + q.stiffness_camber * lean + q.stiffness_camber_size * abs(lean)
     curvature = quadratic(q.curvature, change)
-    asymmetry = q.asymmetry + q.asymmetry_camber * lean
-    if asymmetry != 0.0:
+    if q.asymmetry != 0.0 or q.asymmetry_camber != 0.0:
+        asymmetry = q.asymmetry + q.asymmetry_camber * lean
         curvature *= 1.0 + asymmetry * (2.0 / math.pi) * atan(stiffness * q.shape * angle)
     return Wave(stiffness * _combined_angle(angle, equivalent_slip), q.shape, min(curvature, 1.0))
 
@@ -49,9 +49,9 @@ def aligning_moment(
     moment = -peak * cos(min(abs(trail_phase), 1.5 * math.pi)) * side_force
 
     r = p.residual
-    camber_arm = linear(r.peak_camber, change) + linear(r.peak_camber_squared, change) * abs(lean)
-    arm = linear(r.peak, change) + camber_arm * lean
-    if arm != 0.0:
+    if not (is_zero(r.peak) and is_zero(r.peak_camber) and is_zero(r.peak_camber_squared)):
+        camber_arm = linear(r.peak_camber, change) + linear(r.peak_camber_squared, change) * abs(lean)
+        arm = linear(r.peak, change) + camber_arm * lean
         angle = side_slip + across.slip_shift + across.force_shift / across.stiffness
         stiffness = r.stiffness / friction_scale + r.stiffness_lateral * across.stiffness / across.peak
         moment += load * friction_scale * arm * cos_atan(stiffness * _combined_angle(angle, equivalent_slip))

@@ -211,6 +211,7 @@ class BeamAxle(Part):
             "track": axle.track,
             "radius": axle.tyre.radius,
             "tyre": {"stiffness": axle.tyre.vertical_stiffness, "damping": axle.tyre.vertical_damping},
+            "tyres_per_side": axle.tyres_per_side,
             "dual_spacing": axle.dual_spacing,
         }
         inputs = self._ground.footing | self._carriers

@@ -90,7 +90,7 @@ class EntryPoint:
         self.result_count = len(get_args(result))
         self._results = ctypes.c_int64 * self.result_count
 
-    @property
+    @functools.cached_property
     def address(self) -> int:
         from roadrig.cosim.native.library import address_of
 

@@ -14,6 +14,7 @@ from roadrig.errors import SimulationError
 _TOLERANCE = 1e-9
 _FINE_TOLERANCE = 1e-11
 """What a learning iteration aims for: the tolerance itself leaves a millinewton in a stiff tyre."""
+_ROUNDING = 1e-13
 _SETTLED = 1e-4
 """The most for the last change: beside stiff links, a small residual alone can hide a large error."""
 _DAMPING_RANGE = (1e-10, 2e-7)
@@ -107,14 +108,16 @@ def _iterate(
     residual: Callable[[Numbers], Numbers], inverse: _Inverse, unknowns: Numbers
 ) -> tuple[Numbers, bool]:
     """Goes on with the same slopes while they pay. Gives where that ends, and whether it is a solution."""
-    error, previous, moved = residual(unknowns), np.inf, np.inf
-    while (size := float(np.abs(error).max())) < 0.3 * previous:
+    error, previous, moved, left = residual(unknowns), np.inf, np.inf, np.inf
+    while (size := float(np.abs(error).max())) < 0.3 * previous and not (
+        size < _ROUNDING and moved < _SETTLED
+    ):
         change = inverse @ error
         error = residual(unknowns - change)
         if previous == np.inf or np.abs(error).max() < size:
-            unknowns, moved = unknowns - change, np.abs(change).max()
+            unknowns, moved, left = unknowns - change, np.abs(change).max(), np.abs(error).max()
         previous = size
-    return unknowns, bool(np.abs(residual(unknowns)).max() < _TOLERANCE and moved < _SETTLED)
+    return unknowns, bool(left < _TOLERANCE and moved < _SETTLED)
 
 
 def _iterate_by_broyden(

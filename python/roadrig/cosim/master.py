@@ -18,6 +18,7 @@ from roadrig.cosim.rig import FmuBlock, OperatingPoint, Rig, join
 from roadrig.cosim.wiring import Wiring
 from roadrig.errors import SimulationError
 from roadrig.fmi.fmu import Instance
+from roadrig.fmi.spares import borrowed
 from roadrig.progress import Progress, silent
 
 _SECONDS_BETWEEN_RETURNS = 0.05
@@ -81,8 +82,7 @@ class Master(ExitStack):
             self.push(opened.pop_all())
         for name, instance in self.instances.items():
             outputs = wiring.fmus[name].outputs
-            for slot, variable in enumerate(outputs.names, outputs.first):
-                wiring.values[slot] = instance.get(variable)
+            wiring.values[outputs.first :][: len(outputs.names)] = instance.reals(outputs.names)
         watches = np.zeros(len(wiring.watched), kernel.WATCH)
         # From 0, the first step would look like a blow that the couplings missed.
         watches["slot"], watches["velocity"] = wiring.watched, wiring.values[wiring.watched]
@@ -207,7 +207,7 @@ class Master(ExitStack):
 
 
 def _start_fmu(block: FmuBlock, start: OperatingPoint, opened: ExitStack) -> Instance:
-    instance = opened.enter_context(block.fmu.instantiate(block.name))
+    instance = opened.enter_context(borrowed(block.fmu, block.name, "co-simulation"))
     instance.set(block.parameters)
     inputs = {name: name for name, variable in block.fmu.variables.items() if variable.causality == "input"}
     for names, values in ((block.initial_parameters, start.states), (inputs, start.inputs)):

@@ -1,5 +1,6 @@
 """A rig as one ODE, through model exchange: for equilibrium, linear modes and reference runs."""
 
+import functools
 from collections.abc import Sequence
 from contextlib import ExitStack
 
@@ -17,6 +18,7 @@ from roadrig.cosim.slots import PlacedFmu
 from roadrig.cosim.sparsity import Pattern, Sparsity, jacobian
 from roadrig.cosim.wiring import Wiring
 from roadrig.fmi.instance import Instance
+from roadrig.fmi.spares import borrowed
 
 Numbers = NDArray[np.float64]
 
@@ -41,12 +43,12 @@ class Ode(ExitStack):
         with ExitStack() as opened:
             opened.enter_context(one_blas_thread())
             for block in rig.fmus:
-                instance = opened.enter_context(block.fmu.instantiate(block.name, "model-exchange"))
+                instance = opened.enter_context(borrowed(block.fmu, block.name, "model-exchange"))
                 instance.set(block.parameters)
                 instance.initialise()
                 self._instances[block.name] = instance
                 self.state_names += [join(block.name, state) for state in block.fmu.state_names]
-                start += [instance.get(state) for state in block.fmu.state_names]
+                start += instance.reals(block.fmu.state_names)
             self._program = Packed(link(wiring, self._instances, "model-exchange", step=None))
             self._feeds_back = any(
                 _feeds_through(wiring.fmus[name], instance) for name, instance in self._instances.items()
@@ -63,13 +65,17 @@ class Ode(ExitStack):
 
     def with_role(self, *roles: Role) -> NDArray[np.intp]:
         """The indices of those states, the FMUs' first. A vector's components follow one another."""
+        return np.array([index for index, role in self._roles if role in roles], np.intp)
+
+    @functools.cached_property
+    def _roles(self) -> list[tuple[int, Role]]:
         declared = {
             join(block.name, state): role
             for block in self.wiring.rig.fmus
             for state, role in block.roles.items()
         }
-        names = [name for name, role in (declared | self.wiring.roles).items() if role in roles]
-        return np.array([self.index[name] for name in names], np.intp)
+        roles = (declared | self.wiring.roles).items()
+        return [(self.index[name], role) for name, role in roles if role and name in self.index]
 
     def hold(self, name: str, value: float) -> None:
         """Give a discrete state that value."""
@@ -144,6 +150,6 @@ def _feeds_through(placed: PlacedFmu, instance: Instance) -> bool:
     motion = {*placed.block.fmu.state_names, *placed.block.aliases.values()}
     if not (names := [name for name in placed.outputs.names if name not in motion]):
         return False
-    before = [instance.get(name) for name in names]
+    before = instance.reals(names)
     instance.set({name: float(number) for number, name in enumerate(placed.inputs.names, 1)})
-    return before != [instance.get(name) for name in names]
+    return before != instance.reals(names)

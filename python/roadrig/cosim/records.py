@@ -89,9 +89,11 @@ class Record:
 
     layout: ClassVar[dict[str, Field]] = {}
     slot_count: ClassVar[int] = 0
+    table_offsets: ClassVar[list[int]] = []
+    """The slots that hold the address of a table."""
 
     def __init_subclass__(cls) -> None:
-        cls.layout, cls.slot_count = {}, 0
+        cls.layout, cls.slot_count, cls.table_offsets = {}, 0, []
         for name, hint in get_type_hints(cls, include_extras=True).items():
             if get_origin(hint) is ClassVar:
                 continue
@@ -101,6 +103,8 @@ class Record:
             field = Field(Table if kind == Table else kind, cls.slot_count, unit, role)
             cls.layout[name] = field
             cls.slot_count += field.size
+            inner = [0] if field.kind is Table else getattr(field.kind, "table_offsets", [])
+            cls.table_offsets += [field.offset + offset for offset in inner]
             setattr(cls, name, field)
 
     def __init__(self, values: Any, start: int = 0) -> None:
@@ -121,7 +125,7 @@ class Nothing(Record):
 
 
 def fill(record: Record, given: Any) -> list[Table]:
-    """Set every field from nested mappings or named tuples. The caller keeps the returned tables alive."""
+    """Set every field from nested mappings, named tuples or records. Keep the returned tables alive."""
     return write(type(record), given, np.asarray(record._values), record._start)
 
 
@@ -137,30 +141,24 @@ def write(record: type[Record], given: Any, values: NDArray[np.float64], start: 
 
 
 def _flatten(record: type[Record], given: Any, numbers: list[float], tables: dict[int, Table]) -> None:
-    given = given._asdict() if hasattr(given, "_asdict") else given
+    if type(given) is record and not record.table_offsets:
+        numbers += given._values[given._start : given._start + record.slot_count].tolist()
+        return
+    given = given._asdict() if isinstance(given, tuple) else given  # type: ignore[attr-defined]
     if given.keys() != record.layout.keys():
         missing, unknown = record.layout.keys() - given.keys(), given.keys() - record.layout.keys()
         raise KeyError(f"{record.__name__}: missing {sorted(missing)}, unknown {sorted(unknown)}")
     for name, field in record.layout.items():
-        if field.kind is float:
+        if (kind := field.kind) is float:
             numbers.append(float(given[name]))
-        elif field.kind is Vector:
+        elif kind is Vector:
             x, y, z = map(float, given[name])
             numbers += x, y, z
-        elif field.kind is Table:
+        elif kind is Table:
             tables[len(numbers)] = np.ascontiguousarray(given[name], dtype=np.float64)
             numbers += 0.0, 0.0
         else:
-            _flatten(field.kind, given[name], numbers, tables)
-
-
-def table_offsets(record: type[Record]) -> Iterator[int]:
-    """The slots of a record that hold the address of a table."""
-    for field in record.layout.values():
-        if field.kind is Table:
-            yield field.offset
-        elif field.kind not in (float, Vector):
-            yield from (field.offset + offset for offset in table_offsets(field.kind))
+            _flatten(kind, given[name], numbers, tables)
 
 
 @functools.cache

@@ -23,7 +23,7 @@ class Sparsity:
 
     @classmethod
     def of(cls, pattern: Pattern) -> Self:
-        return cls(pattern, np.array(_colours(tuple(map(bytes, np.packbits(pattern.T, axis=1))))))
+        return cls(pattern, np.array(_colours(np.packbits(pattern, axis=0).T.tobytes(), pattern.shape[1])))
 
     def of_columns(self, chosen: NDArray[Any]) -> "Sparsity":
         return Sparsity(self.pattern[:, chosen], np.unique(self.colours[chosen], return_inverse=True)[1])
@@ -40,17 +40,21 @@ def jacobian(
     if sparsity is None:
         nudges = _NUDGE * np.eye(len(at))
         return np.column_stack([function(at + nudge) - function(at - nudge) for nudge in nudges]) / widths
-    nudges = _NUDGE * (sparsity.colours[:, None] == np.arange(sparsity.colours.max() + 1))
-    above, below = np.hsplit(function(at[:, None] + np.hstack([nudges, -nudges])), 2)
-    changes = (above - below).take(sparsity.colours, axis=1)
-    return np.divide(changes, widths, out=np.zeros_like(changes), where=sparsity.pattern)
+    count, entries = sparsity.colours.max() + 1, np.arange(len(at))
+    points = at[:, None].repeat(2 * count, axis=1)
+    points[entries, sparsity.colours] += _NUDGE
+    points[entries, sparsity.colours + count] -= _NUDGE
+    results = function(points)
+    changes = (results[:, :count] - results[:, count:]).take(sparsity.colours, axis=1)
+    return np.where(sparsity.pattern, changes / widths, 0.0)
 
 
 @functools.lru_cache(maxsize=16)
-def _colours(columns: tuple[bytes, ...]) -> list[int]:
+def _colours(columns: bytes, count: int) -> list[int]:
     """Each column, given as a bit for each row, takes the first colour that has none of its rows."""
-    taken, colours = [0] * len(columns), []
-    for rows in map(int.from_bytes, columns):
+    taken, colours, size = [0] * count, [], len(columns) // count
+    for first in range(0, len(columns), size):
+        rows = int.from_bytes(columns[first : first + size])
         colours.append(next(colour for colour, others in enumerate(taken) if not rows & others))
         taken[colours[-1]] |= rows
     return colours

@@ -1,5 +1,6 @@
 """The built-in vehicles, scenarios and tyres, and how their names are told from the user's own files."""
 
+import functools
 import os
 import re
 import tomllib
@@ -21,6 +22,7 @@ _IN_ANY_INSTALLATION = re.compile(r"[/\\]roadrig[/\\]description[/\\]builtin[/\\
 _FOREIGN_KEYS = {"vehicle": {"vehicle", "manoeuvre"}, "scenario": {"units", "body", "kind"}}
 
 
+@functools.cache
 def builtin_files(kind: Kind) -> dict[str, Path]:
     """The files by name. The first line of a vehicle or a scenario says what it is."""
     pattern = "*.tir" if kind == "tyre" else "*.toml"

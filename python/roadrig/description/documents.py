@@ -127,6 +127,8 @@ def plain(value: Any, key: Key = ()) -> Any:
     """A copy made only of what both TOML and JSON hold. A key whose value is None is left out."""
     if len(key) > MAX_NESTING:
         raise Refusal(key[:1], f"is nested more than {MAX_NESTING} deep")
+    if type(value) in (float, bool):
+        return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):

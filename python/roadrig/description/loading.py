@@ -1,12 +1,15 @@
 """Loads vehicles and scenarios from a path, a built-in name or plain data."""
 
+import functools
+import json
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from roadrig.cache import revision
 from roadrig.description.catalogue import BUILTIN_FOLDER, Kind, edited_copy
 from roadrig.description.combination.resolve import resolve_combination
 from roadrig.description.documents import Document, Source, dotted, open_document
@@ -123,7 +126,23 @@ def _resolve_vehicle(document: Document) -> Vehicle:
             raise Refusal(("manoeuvre",), "belongs in a scenario, and a vehicle is needed here")
         if not isinstance(kind, str) or kind not in _RESOLVERS:
             raise Refusal(("kind",), f"there is no such kind of vehicle. {suggest(kind, _RESOLVERS)}")
-    return _resolve(document, _RESOLVERS[kind])
+    return _resolve(document, functools.partial(_resolve_once, kind))
+
+
+def _resolve_once(kind: str, data: dict[str, Any], assumed: Assumptions) -> Vehicle:
+    """The cases of a sweep or a search often have one vehicle."""
+    text = json.dumps(data)
+    if '"attachments"' in text:  # what a user's own class does may have changed
+        return _RESOLVERS[kind](data, assumed)
+    vehicle, noted = _resolved(kind, text, revision(existing_files(data)))
+    assumed.values |= noted.values
+    return vehicle
+
+
+@functools.lru_cache(maxsize=4)
+def _resolved(kind: str, text: str, _revision: Hashable) -> tuple[Vehicle, Assumptions]:
+    assumed = Assumptions()
+    return _RESOLVERS[kind](json.loads(text), assumed), assumed
 
 
 def _resolve(document: Document, resolver: Callable[[dict[str, Any], Assumptions], _Loaded]) -> _Loaded:

@@ -18,12 +18,13 @@ def path_entries(data: Any, key: Key = ()) -> Iterator[tuple[Key, dict[Any, Any]
     """The key of each path, and the table that holds it."""
     if isinstance(data, list):
         for index, item in enumerate(data):
-            yield from path_entries(item, (*key, index))
+            if isinstance(item, (list, dict)):
+                yield from path_entries(item, (*key, index))
     elif isinstance(data, dict):
         for name, item in data.items():
             if name in _PATH_KEYS and isinstance(item, str):
                 yield (*key, name), data
-            elif key[:1] != ("fmus",):  # an FMU's own variables may have any name
+            elif isinstance(item, (list, dict)) and key[:1] != ("fmus",):  # an FMU's variables have any name
                 yield from path_entries(item, (*key, name))
 
 

@@ -336,7 +336,7 @@ class Unit:
         """The tensor of the loaded mass about the loaded CM, in body axes."""
         return self._loaded.inertia
 
-    @property
+    @cached_property
     def chassis(self) -> RigidMass:
         """The sprung mass with any lifted axles."""
         own = RigidMass(self.sprung_mass, self.cm, np.array(self.inertia))
@@ -350,11 +350,11 @@ class Unit:
         ]
         return RigidMass.of([own, *lifted]) if lifted else own
 
-    @property
+    @cached_property
     def _loaded(self) -> RigidMass:
         return RigidMass.of([self.chassis, *(load.frozen for load in self.loads)])
 
-    @property
+    @cached_property
     def rigid(self) -> RigidMass:
         """The body that is simulated: the loaded mass without the liquids that slosh."""
         return RigidMass.of([self.chassis, *(load.rigid for load in self.loads)])
@@ -387,7 +387,7 @@ class Unit:
         lead = self.front_hitch.position.behind if self.front_hitch else 0.0
         return lead + (axle.behind - lead) / (1 + axle.steering.ratio)
 
-    @property
+    @cached_property
     def groups(self) -> dict[str, tuple[int, ...]]:
         """Each load-sharing group's indices in `axles`."""
         names = [axle.group for axle in self.axles]

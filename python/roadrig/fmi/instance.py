@@ -119,6 +119,10 @@ class Instance:
             array = self._names.array(name)
             if array is None:
                 raise self._unknown(name)
+            if not self._initialised and array.takes_any_real and _are_finite_reals(value, array.shape):
+                reals = value.ravel().tolist() if isinstance(value, np.ndarray) else [value]
+                batches.setdefault("Real", []).extend(zip(array.elements, reals, strict=True))
+                continue
             for variable, number in zip(array.elements, self._elements(name, array, value), strict=True):
                 self._check_settable(variable)
                 batches.setdefault(variable.accessor, []).append((variable, self._typed(variable, number)))
@@ -141,6 +145,11 @@ class Instance:
                 level = level.setdefault(branch, Bus())
             level[leaf] = self._read(array)
         return bus
+
+    def reals(self, names: Sequence[str]) -> list[float]:
+        """Those scalars, in one call."""
+        with self._failing_as(SimulationError, f"cannot give its values at {self.time:g} s"):
+            return self._fetch([self._names.variables[name] for name in names]) if names else []
 
     def initialise(
         self,
@@ -193,11 +202,11 @@ class Instance:
                 return math.nan
         return None
 
-    def save_state(self) -> object:
-        """The present state, for `restore_state`. Only one that the FMU serialises suits other instances."""
+    def save_state(self, portable: bool = True) -> object:
+        """The present state, for `restore_state`. A `portable` one suits other instances, if the FMU can."""
         with self._failing_as(SimulationError, "cannot save its state"):
             state = self._open().getFMUstate()
-            if not self._serialises:
+            if not (portable and self._serialises):
                 held = _HeldState(self, state)
                 weakref.finalize(held, self._free_state, state).atexit = False
                 return held
@@ -216,6 +225,17 @@ class Instance:
                 self._calls.setFMUstate(pointer)
                 self._free_state(pointer)
         self._log.worst_status = fmi2.fmi2OK
+
+    def go_back_to_new(self, state: object) -> None:
+        """Restore a state that was saved before anything was set."""
+        self.restore_state(state)
+        self.time, self._initialised = 0.0, False
+        self._log.entries.clear()
+        self._log.warnings.clear()
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.closed and self._log.worst_status < fmi2.fmi2Discard
 
     def _free_state(self, pointer: Any) -> None:
         if not self.closed and self._log.worst_status != fmi2.fmi2Fatal:
@@ -330,6 +350,13 @@ def _free(calls: Any, log: Log, version: int) -> None:
     # After a fatal status, FMI allows no further call.
     if log.worst_status != fmi2.fmi2Fatal:
         getattr(calls, f"fmi{version}FreeInstance")(calls.component)
+
+
+def _are_finite_reals(value: ArrayLike, shape: tuple[int, ...]) -> bool:
+    if isinstance(value, float):
+        return not shape and math.isfinite(value)
+    is_real = isinstance(value, np.ndarray) and (value.dtype, value.shape) == (float, shape)
+    return is_real and bool(np.isfinite(value).all())
 
 
 def _shape_text(shape: tuple[int, ...]) -> str:

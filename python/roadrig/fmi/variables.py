@@ -71,12 +71,20 @@ class BaseUnit:
     offset: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Array:
     """The variables behind one name, row by row. A scalar has the shape `()`."""
 
     shape: tuple[int, ...]
     elements: tuple[Variable, ...]
+
+    @cached_property
+    def takes_any_real(self) -> bool:
+        """Whether any finite numbers can be set before the start, so that no element needs a check."""
+        return all(
+            each.accessor == "Real" and each.start is not None and each.variability != "constant"
+            for each in self.elements
+        )
 
 
 class Bus(dict[str, Any]):
@@ -98,12 +106,13 @@ class Names:
     def __init__(self, variables: dict[str, Variable], version: int = 2) -> None:
         self.variables = variables
         self._version = version
+        self._scalars: dict[str, Array] = {}
 
     def array(self, name: str) -> Array | None:
         """The scalar or the whole array of that name."""
-        if name in self.variables:
-            return Array((), (self.variables[name],))
-        return self.arrays.get(name)
+        if name in self.variables and name not in self._scalars:
+            self._scalars[name] = Array((), (self.variables[name],))
+        return self._scalars.get(name) or self.arrays.get(name)
 
     def bus(self, name: str) -> dict[str, Array]:
         """The scalars and whole arrays under `name.`, by the rest of their names."""

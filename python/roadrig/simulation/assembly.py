@@ -73,6 +73,7 @@ def _stable_steps(vehicle: VehicleRig, ode: Ode, states: Numbers) -> tuple[float
     slopes, links = ode.slopes(BEFORE_START, states), vehicle.links
     blocks = (slopes[np.ix_(near, near)] for near in vehicle.neighbourhoods(ode.state_names))
     eigenvalues = np.concatenate([np.linalg.eigvals(block) for block in blocks])
+    eigenvalues = np.unique(eigenvalues[eigenvalues.imag >= 0])
 
     def stable(step: float, least: float, bend: float) -> float:
         while step > least and false_growth(eigenvalues, STABILITY_MARGIN * step, bend).max() > 0:

@@ -1,5 +1,6 @@
 """What runs in a pool's child process. It imports little, so that `start` comes before any Ctrl-C."""
 
+import gc
 import json
 import os
 import pickle
@@ -41,6 +42,7 @@ def start(folder: Path, log: Path, lifeline: Connection) -> None:
 def warm_up(folder: Path) -> None:
     with suppress(Exception):  # Whatever is wrong, the cases will say so in their rows.
         _evaluator(folder).warm_up()
+    gc.freeze()  # so that no case pays for searching the libraries' objects
 
 
 def run_case(case: bytes, folder: Path) -> "CaseResult":

@@ -66,14 +66,8 @@ def _plan(name: str) -> tuple[Path, str]:
     if PREBUILT.exists():
         stamp = fingerprint([], str(read_stamp(PREBUILT / f"{name}.zip")), sys.platform, platform.machine())
         return cache_folder("fmus") / stamp / f"{name}.fmu", stamp
-    sources = [
-        f"{folder}{os.sep}{file}"
-        for top in (LIBRARY, Path(__file__).parent)
-        for folder, _, files in os.walk(top)
-        for file in files
-        if not file.endswith(".pyc")
-    ]
-    return ROOT / "fmus" / f"{name}.fmu", _body_stamp(name, revision([*sources, ROOT / "LICENSE"]))
+    sources = [f"{folder}{os.sep}{file}" for folder, _, files in os.walk(LIBRARY) for file in files]
+    return ROOT / "fmus" / f"{name}.fmu", _body_stamp(name, revision(sources))
 
 
 @functools.lru_cache(maxsize=2 * len(BODIES))

@@ -54,7 +54,8 @@ def lane_deviation(table: pd.DataFrame, vehicle: Combination, driven: bool = Fal
 def load_transfer(table: pd.DataFrame, axles: Sequence[str]) -> np.ndarray:
     """Left minus right wheel loads over their sum; NaN while these axles are all in the air."""
     left, right = (
-        table[[f"{axle}.{side}.load" for axle in axles]].to_numpy().sum(axis=1) for side in ("left", "right")
+        np.sum([table[f"{axle}.{side}.load"].to_numpy() for axle in axles], axis=0)
+        for side in ("left", "right")
     )
     return (left - right) / np.where(left + right > 0, left + right, np.nan)
 

@@ -16,7 +16,7 @@ from roadrig.cosim.master import Master
 from roadrig.cosim.native.contents import name_of
 from roadrig.cosim.program import AT_ONCE, PORTS
 from roadrig.cosim.recorder import Recorder
-from roadrig.cosim.records import scalars, table_offsets
+from roadrig.cosim.records import scalars
 from roadrig.cosim.rig import FmuBlock, OperatingPoint, join
 
 _POINTER = np.dtype(np.int64, metadata={"is_pointer": True})
@@ -137,7 +137,7 @@ class _Writer:
         slots = [
             placed.parameters + offset
             for placed in self._wiring.blocks
-            for offset in table_offsets(placed.block.model.parameters)
+            for offset in placed.block.model.parameters.table_offsets
         ]
         # Copies, since one table may be a part of another.
         copies = {(table.ctypes.data, len(table)): table.copy() for table in self._wiring.tables}

@@ -6,7 +6,7 @@ force only along its own line, and free wheels resist no such force, so at rest 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeVar
 
@@ -56,7 +56,7 @@ class Stance:
 
     def __add__(self, other: "Stance") -> "Stance":
         def add(one: _Loads, more: _Loads) -> _Loads:
-            return type(one)(*(a + b for a, b in zip(astuple(one), astuple(more), strict=True)))
+            return type(one)(*(a + b for a, b in zip(vars(one).values(), vars(more).values(), strict=True)))
 
         return Stance(
             {index: add(loads, other.axles[index]) for index, loads in self.axles.items()},

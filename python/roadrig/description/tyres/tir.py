@@ -5,7 +5,7 @@ import math
 import os
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Literal
@@ -79,7 +79,7 @@ class TyreFile:
     path: Path
     version: str  # "PAC2002", "5.0", "5.2", "6.1" or "6.2"
     side: Side  # left where the file does not say
-    coefficients: dict[str, float]
+    coefficients: dict[str, float] = field(hash=False)
 
     @property
     def radius(self) -> float:

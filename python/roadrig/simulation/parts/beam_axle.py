@@ -78,6 +78,9 @@ class BeamAxle(Part):
     def guess(self, placement: Placement) -> dict[str, ArrayLike]:
         frame = placement.frames[self.unit.name]
         right, to_road = frame.axes[:, 1], frame.pitch * (self.unit.axles_middle - self.axle.behind) * Z
+        # With the tyres' loads right from the start, Newton's method needs only one set of slopes.
+        tyres = 2 * self.axle.tyres_per_side * self.axle.tyre.vertical_stiffness
+        to_road += (self.axle.laden.total - self.axle.static.total) / tyres * Z
         return {
             f"{self.name}.position": frame.place(self._centre + to_road),
             f"{self.name}.velocity": placement.velocity(self.unit.name),

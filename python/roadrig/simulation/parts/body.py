@@ -196,12 +196,13 @@ def _air(unit: Unit) -> dict[str, Any]:
     angles, side, yaw, roll = table
     yaw = (yaw * aero.length + x * side - y * aero.Cd) / length
     roll = (roll * aero.length - z * side + y * aero.Cl) / length
-    columns = {"beta_w": angles, "Cs": side, "Cym": yaw, "Crm": roll}
+    columns = np.zeros((4, _TABLE_ROWS))
+    columns[:, : len(angles)] = angles, side, yaw, roll
     return {
         "Af": aero.Af,
         "Cd": aero.Cd,
         "Cl": aero.Cl,
         "Cpm": (aero.Cpm * aero.length + z * aero.Cd - x * aero.Cl) / length,
         "nBeta": len(angles),
-        **{name: np.pad(column, (0, _TABLE_ROWS - len(column))) for name, column in columns.items()},
+        **dict(zip(("beta_w", "Cs", "Cym", "Crm"), columns, strict=True)),
     }

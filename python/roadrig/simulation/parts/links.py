@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadrig.cosim.ode import Numbers
+from roadrig.cosim.vector import Vector, cross
 from roadrig.errors import InputError
 
 LARGEST_STEP = 0.002
@@ -68,7 +69,7 @@ class Links:
 
 def push(point: Numbers, direction: Numbers) -> Numbers:
     """The grip of a force along `direction` at that point from the mass's centre."""
-    return np.concatenate([direction, np.cross(point, direction)])
+    return np.array([*direction, *cross(Vector(*point.tolist()), Vector(*direction.tolist()))])
 
 
 def twist(axis: Numbers) -> Numbers:
@@ -88,9 +89,10 @@ def size_links(
     step_limits: Iterable[tuple[str, float]],
     damper_limits: Iterable[tuple[str, float]] = (),
 ) -> Links:
+    mobilities = {each.name: _mobility(each) for each in masses}
     moved = np.minimum(
-        _moved_masses(masses, [link.grips for link in links]),
-        _moved_masses(masses, [link.folded_grips or link.grips for link in links]),
+        _moved_masses(mobilities, [link.grips for link in links]),
+        _moved_masses(mobilities, [link.folded_grips or link.grips for link in links]),
     ).tolist()
     limits = list(step_limits)
     for link, mass in zip(links, moved, strict=True):
@@ -108,18 +110,22 @@ def size_links(
     return Links(step, stiffness, round_step(min([_MOST_STRETCH * step, *(each for _, each in limits)])))
 
 
-def _moved_masses(masses: Sequence[Mass], grips: Sequence[Grips]) -> Numbers:
+def _mobility(mass: Mass) -> Numbers:
+    """Its accelerations for a unit of each force and moment."""
+    mobility = np.eye(6) / mass.mass
+    mobility[3:, 3:] = np.linalg.inv(mass.inertia)
+    return mobility
+
+
+def _moved_masses(mobilities: Mapping[str, Numbers], grips: Sequence[Grips]) -> Numbers:
     """The mass that each link moves, less the share of the links that move the same bodies.
 
     By Gershgorin's theorem, links of stiffness `mass * frequency^2` then have no mode above that frequency.
     """
     coupling = np.zeros((len(grips), len(grips)))
-    for name, mass, inertia in masses:
-        rows = [row for row, grip in enumerate(grips) if name in grip]
-        wrenches = np.reshape([grips[row][name] for row in rows], (-1, 6))
-        mobility = np.block(
-            [[np.eye(3) / mass, np.zeros((3, 3))], [np.zeros((3, 3)), np.linalg.inv(inertia)]]
-        )
-        coupling[np.ix_(rows, rows)] += np.abs(wrenches @ mobility @ wrenches.T)
+    for name, mobility in mobilities.items():
+        rows = np.array([row for row, grip in enumerate(grips) if name in grip], int)
+        wrenches = np.array([grips[row][name] for row in rows]).reshape(-1, 6)
+        coupling[rows[:, None], rows] += np.abs(wrenches @ mobility @ wrenches.T)
     own = np.sqrt(np.diag(coupling))
     return np.asarray(1 / (own * (coupling @ (1 / own))))

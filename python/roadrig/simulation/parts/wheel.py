@@ -1,9 +1,8 @@
 """A wheel with one tyre or a pair of duals, for any kind of vehicle."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
 
 from roadrig.cosim.rig import Block
 from roadrig.description.vehicle import Tyre
@@ -20,6 +19,11 @@ _NO_SLIDING = 10.0
 """A holding slip that no standing tyre reaches."""
 
 
+@lru_cache(maxsize=64)
+def _formula(tyre: Tyre, static_load: float) -> MagicFormula:
+    return MagicFormula.of(magic_formula_parameters(tyre, static_load))
+
+
 @dataclass(frozen=True)
 class WheelSet:
     """The tyres and the wheel of one side, at their static load. Both sides of an axle share one."""
@@ -31,12 +35,8 @@ class WheelSet:
     dual_spacing: float = 0.0
 
     @cached_property
-    def formula_parameters(self) -> Mapping[str, Any]:
-        return magic_formula_parameters(self.tyre, self.load / self.count)
-
-    @cached_property
     def formula(self) -> MagicFormula:
-        return MagicFormula.of(self.formula_parameters)
+        return _formula(self.tyre, self.load / self.count)
 
     @cached_property
     def rolling_radius(self) -> float:
@@ -149,7 +149,7 @@ class Wheel(Part):
             }
 
         parameters = {
-            "formula": wheels.formula_parameters,
+            "formula": wheels.formula,
             "mirror": 1 if self.side == file_side else -1,
             "count": wheels.count,
             "dual_spacing": wheels.dual_spacing,

@@ -1,5 +1,6 @@
 """Turns a property file's coefficients into the Magic Formula's record: scaling, pressure and versions."""
 
+import functools
 import math
 from typing import Any
 
@@ -55,6 +56,13 @@ class _Coefficients:
 
 def file_parameters(file: TyreFile, pressure: float | None = None) -> Values:
     """Every field of `MagicFormula`, for the tyre exactly as the file has it, in the file's own axes."""
+    values = _file_parameters(file, pressure)
+    # Overrides replace fields of the inner records.
+    return {name: dict(each) if isinstance(each, dict) else each for name, each in values.items()}
+
+
+@functools.lru_cache(maxsize=32)
+def _file_parameters(file: TyreFile, pressure: float | None) -> Values:
     c = _Coefficients(file, pressure)
     load, ranges = file.nominal_load, file.ranges
     most_load, most_camber = ranges["load"][1], max(map(abs, ranges["camber"]))

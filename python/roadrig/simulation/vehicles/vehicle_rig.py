@@ -83,8 +83,9 @@ class VehicleRig(ABC):
         """The states of the stated pose at that speed, on the scenario's road or on a level one."""
         states, placement = ode.start.copy(), self.placement(speed, level)
         for name, value in self.gather(lambda part: part.guess(placement).items()):
-            names = [f"{name}.{axis}" for axis in "xyz"] if np.ndim(value) else [name]
-            states[[ode.index[each] for each in names]] = value
+            states[ode.index[name] if name in ode.index else [ode.index[f"{name}.{a}"] for a in "xyz"]] = (
+                value
+            )
         # The parts guess for a start at the origin, along x.
         pose = self.plan.pose
         cos, sin = np.cos(pose.heading), np.sin(pose.heading)

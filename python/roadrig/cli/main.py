@@ -15,15 +15,13 @@ import typer
 from roadrig.cli import commands
 from roadrig.cli.terminal import show, show_error
 from roadrig.errors import RoadrigError
+from roadrig.garbage import collect_seldom
 from roadrig.version import __version__
-
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line. Always ends by raising SystemExit."""
-    # Imports make many objects and little garbage: searching them costs a fifth of a short run's time.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     atexit.register(gc.freeze)
     # The matrices are small, and the threads that NumPy would start for them spin for a third of a second.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

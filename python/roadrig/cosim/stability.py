@@ -8,6 +8,8 @@ THIRD_ORDER = 5 / 12
 FOR_DAMPERS = -0.15
 """A `bend` at which the master follows dampers 1.43 times as stiff, and errs 1.36 times as much."""
 _HARMLESS_GROWTH = 0.01  # 1/s
+_ROUNDING = 1e-6
+"""Of a slope by differences, as a share of the steepest in its row."""
 
 
 def false_growth(eigenvalues: NDArray[np.inexact], step: float, bend: float = 0.0) -> NDArray[np.float64]:
@@ -18,3 +20,20 @@ def false_growth(eigenvalues: NDArray[np.inexact], step: float, bend: float = 0.
     steps[:, 0] += np.outer(scaled, [1.5 + bend, -0.5 - 2 * bend, bend])
     growth = np.abs(np.linalg.eigvals(steps)).max(axis=1)
     return np.asarray(growth - np.exp(np.maximum(1.1 * scaled.real, 0.0) + _HARMLESS_GROWTH * step))
+
+
+def eigenvalues_of(slopes: NDArray[np.float64], mirrored: NDArray[np.intp]) -> NDArray[np.inexact]:
+    """Each row of `mirrored` is two states that are each other's mirror images.
+
+    In symmetric motion their sums and their differences lie in two separate systems, which are quicker.
+    """
+    (left, right), turned = mirrored.T, slopes.copy()
+    for view in (turned, turned.T):
+        view[left], view[right] = 0.5**0.5 * (view[left] + view[right]), 0.5**0.5 * (view[left] - view[right])
+    sizes = np.abs(turned)
+    coupled = sizes > _ROUNDING * sizes.max(axis=1, keepdims=True)
+    coupled |= coupled.T
+    reached = np.isin(np.arange(len(slopes)), left[:1])
+    while (further := coupled[reached].any(axis=0) & ~reached).any():
+        reached |= further
+    return np.concatenate([np.linalg.eigvals(turned[each][:, each]) for each in (reached, ~reached)])

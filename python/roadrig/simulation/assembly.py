@@ -8,7 +8,7 @@ import numpy as np
 
 from roadrig.cosim.ode import BEFORE_START, Numbers, Ode
 from roadrig.cosim.rig import OperatingPoint, Rig
-from roadrig.cosim.stability import FOR_DAMPERS, false_growth
+from roadrig.cosim.stability import FOR_DAMPERS, eigenvalues_of, false_growth
 from roadrig.description.scenario import Scenario
 from roadrig.progress import Progress, silent
 from roadrig.simulation.equilibrium.start import starting_states
@@ -71,8 +71,15 @@ def _stable_steps(vehicle: VehicleRig, ode: Ode, states: Numbers) -> tuple[float
     Fast modes are local, so looking at one neighbourhood at a time keeps the cost linear in the rig's size.
     """
     slopes, links = ode.slopes(BEFORE_START, states), vehicle.links
-    blocks = (slopes[np.ix_(near, near)] for near in vehicle.neighbourhoods(ode.state_names))
-    eigenvalues = np.concatenate([np.linalg.eigvals(block) for block in blocks])
+    pairs, found = vehicle.gather(lambda part: part.mirrored()), []
+    for near in vehicle.neighbourhoods(ode.state_names):
+        places = {ode.state_names[state]: place for place, state in enumerate(near)}
+        mirrored = np.array(
+            [(places[left], places[right]) for left, right in pairs if {left, right} <= places.keys()],
+            np.intp,
+        )
+        found.append(eigenvalues_of(slopes[near][:, near], mirrored.reshape(-1, 2)))
+    eigenvalues = np.concatenate(found)
     eigenvalues = np.unique(eigenvalues[eigenvalues.imag >= 0])
 
     def stable(step: float, least: float, bend: float) -> float:

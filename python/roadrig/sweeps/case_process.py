@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from roadrig.errors import InputError, SimulationError
+from roadrig.garbage import collect_seldom
 
 if TYPE_CHECKING:
     from roadrig.sweeps.case_result import CaseResult
@@ -33,6 +34,7 @@ class Evaluator(Protocol):
 
 def start(folder: Path, log: Path, lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     with log.open("ab") as file:  # FMUs and controllers print.
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)

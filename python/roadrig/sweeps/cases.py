@@ -1,6 +1,5 @@
 """Each run's input as plain data. The scenario and its vehicles are read only once."""
 
-import copy
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ from roadrig.description.catalogue import Kind, is_builtin
 from roadrig.description.documents import Document, Source, open_document, plain
 from roadrig.description.loading import Overrides, load_scenario, load_vehicle, note_unused_copy
 from roadrig.description.overrides import override, read_value
-from roadrig.description.paths import anchor_paths
+from roadrig.description.paths import anchor_paths, copied
 from roadrig.description.scenario import Scenario, Vehicle
 from roadrig.errors import InputError
 from roadrig.sweeps.design import Design
@@ -125,7 +124,7 @@ class Cases:
         case = {**self.design.case(run), **(more or {})}
         changes = {key: value for key, value in self._overrides.items() if key not in case} | case
         base = self._document
-        data = copy.deepcopy(self._base)
+        data = copied(self._base)
         if "vehicle" in changes:
             data["vehicle"] = self._vehicle(read_value(changes.pop("vehicle"), ""), Path.cwd())
         elif not self._is_vehicle:
@@ -149,7 +148,7 @@ class Cases:
                 self._vehicles[key] = str(error)
         if isinstance(vehicle := self._vehicles[key], str):
             raise InputError(vehicle)
-        return copy.deepcopy(vehicle)
+        return copied(vehicle)
 
 
 def _read(source: Source, kind: Kind, folder: Path) -> Document:

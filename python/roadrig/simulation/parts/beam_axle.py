@@ -125,6 +125,10 @@ class BeamAxle(Part):
         # In roll, a standing tyre's sideways damping comes on top. An axle may also have no damping at all.
         return {self.name: 1 / max(bounce / 0.8, roll / 0.65, 1.0)}
 
+    def mirrored(self) -> Iterator[tuple[str, str]]:
+        left, right = self.wheels
+        return zip(left.states(), right.states(), strict=True)
+
     def energy(self) -> Iterator[Motion]:
         name, body, mass, inertia = self.name, self.unit.name, self.axle.unsprung_mass, self.axle.inertia
         yield Motion(body, "surge", mass, {f"{name}.position.x": 1.0}, rate=f"{name}.velocity.x")

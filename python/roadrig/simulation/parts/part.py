@@ -113,6 +113,10 @@ class Part:
         """Likewise for dampers that hardly oscillate, which a gentle run can follow at a longer step."""
         return {}
 
+    def mirrored(self) -> Iterable[tuple[str, str]]:
+        """Pairs of like states on the left and the right. They only make the choice of the step quicker."""
+        return ()
+
     def energy(self) -> Iterable[Motion]:
         return ()
 

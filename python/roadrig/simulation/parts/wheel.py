@@ -98,6 +98,9 @@ class Wheel(Part):
     def guess(self, placement: Placement) -> dict[str, float]:
         return {f"{self.name}.spin": placement.speed / self.wheels.rolling_radius}
 
+    def states(self) -> list[str]:
+        return self._named(*tyre.states.layout, *wheel.states.layout)
+
     def parked(self) -> list[str]:
         return [] if self.has_service_brake else [f"{self.name}.brake_twist"]
 

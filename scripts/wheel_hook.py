@@ -25,7 +25,7 @@ class PrebuildHook(BuildHookInterface):
         os.environ.pop("ROADRIG_FMUS", None)  # a wheel's binaries must be those of its own source
         from roadrig.cosim.native.library import library_file, wheel_path
         from roadrig.errors import RoadrigError
-        from roadrig.toolchain.binary import PLATFORMS
+        from roadrig.toolchain.platforms import PLATFORMS
         from roadrig.toolchain.prebuild import prebuild
 
         def show(task, done):

@@ -1,11 +1,11 @@
 """Runs made of chosen signals, for testing what reads a run without simulating one."""
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.measures.histories import axle_names
 from roadrig.description.loading import load_scenario
 from roadrig.simulation.results import Run
+from roadrig.simulation.time_series import TimeSeries
 
 TIME = np.linspace(0, 10, 1001)
 SPEED = 20.0
@@ -40,7 +40,8 @@ def synthetic_run(scenario, signals=None, events=(), cut_short=False):
                 declare(f"{name}.{side}", _OF_A_WHEEL)
                 values[f"{name}.{side}.load"] = 1e4
     assert set(signals or {}) <= set(units)
-    table = pd.DataFrame(dict.fromkeys(units, 0.0) | values | (signals or {}))
+    columns = dict.fromkeys(units, 0.0) | values | (signals or {})
     if "ground_speed" not in (signals or {}):
-        table["ground_speed"] = table["speed"].abs()
+        columns["ground_speed"] = np.abs(columns["speed"])
+    table = TimeSeries.of(columns)
     return Run(scenario, table, units, list(events), step=0.001, samples=table, cut_short=cut_short)

@@ -14,8 +14,8 @@ import pytest
 from packaging.requirements import Requirement
 
 from roadrig.description.catalogue import builtin_files
-from roadrig.toolchain.binary import PLATFORMS
 from roadrig.toolchain.library import BODIES, ROOT
+from roadrig.toolchain.platforms import PLATFORMS
 
 
 def run(*command, **options):

@@ -1,5 +1,7 @@
 """Where roadrig keeps what it can make again."""
 
+import functools
+import hashlib
 import os
 import time
 from collections.abc import Hashable, Iterable
@@ -34,3 +36,14 @@ def revision(files: Iterable[str | Path]) -> Hashable:
         (file, each.st_dev, each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns)
         for file, each in stats.items()
     )
+
+
+def file_digest(file: Path) -> str:
+    """The SHA-256 of its content, which is read again only if it may have changed."""
+    return _digest(file, revision([file]))
+
+
+@functools.lru_cache(maxsize=64)
+def _digest(file: Path, _revision: Hashable) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

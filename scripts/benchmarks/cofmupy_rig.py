@@ -13,7 +13,7 @@ import roadrig
 from roadrig.cosim.rig import join
 from roadrig.cosim.wiring import Wiring
 from roadrig.fmi.importer import fmpy
-from roadrig.toolchain.binary import host_platform
+from roadrig.toolchain.platforms import host_platform
 from scripts.benchmarks.aside import MATPLOTLIB, provide
 from scripts.benchmarks.python_loop import start_values
 from scripts.benchmarks.truck import Outcome, Truck, difference, fastest

@@ -6,7 +6,7 @@ import time
 
 import roadrig
 from roadrig.fmi.importer import fmpy
-from roadrig.toolchain.binary import host_platform
+from roadrig.toolchain.platforms import host_platform
 from scripts.benchmarks.simulation import PERIOD, PERIODS, SCENARIO, least_time
 
 READ = ["speed", "tractor.yaw_rate", "tractor.y", "trailer.articulation", "trailer.roll", "trailer.ay"]

@@ -40,7 +40,7 @@ def test_a_lane_change_that_is_cut_short_has_no_amplification_and_is_not_good():
 
 
 def shortened(run, duration):
-    return replace(run, samples=run.samples[run.samples["time"] <= duration])
+    return replace(run, samples=run.samples.at(run.samples["time"] <= duration))
 
 
 def test_sway_that_grows_until_the_vehicle_slows_is_negative_at_any_duration():

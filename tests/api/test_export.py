@@ -14,8 +14,8 @@ from roadrig.cli.main import main
 from roadrig.description.loading import load_vehicle
 from roadrig.fmi import export as fmi_export
 from roadrig.fmi.importer import fmpy
-from roadrig.toolchain.binary import host_platform
 from roadrig.toolchain.library import ROOT
+from roadrig.toolchain.platforms import host_platform
 from tests.interoperability import pyfmi_environment
 
 

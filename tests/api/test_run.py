@@ -83,7 +83,7 @@ def test_a_failed_run_keeps_its_results_and_says_that_it_failed(tmp_path, monkey
     def fail(scenario, progress, controllers):
         whole = synthetic_run(scenario)
         whole.table.iloc[299, 1:] = np.nan
-        raise RunFailed("trailer diverged at 3 s", replace(whole, table=whole.table[:rows]))
+        raise RunFailed("trailer diverged at 3 s", replace(whole, rows=whole.rows.at(slice(rows))))
 
     monkeypatch.setattr("roadrig.simulation.stepper.simulate", fail)
     with pytest.raises(RunFailed, match="diverged at 3 s\nThe results so far are in"):

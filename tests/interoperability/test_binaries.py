@@ -12,9 +12,9 @@ from roadrig.fmi.export import Export, write_fmus
 from roadrig.fmi.fmu import Fmu
 from roadrig.fmi.importer import fmpy
 from roadrig.toolchain.archive import unpack
-from roadrig.toolchain.binary import PLATFORMS, host_platform
 from roadrig.toolchain.conda import Environment
 from roadrig.toolchain.library import BODIES
+from roadrig.toolchain.platforms import PLATFORMS, host_platform
 from tests.whole.bare_importer import check_drive
 
 lief.disable_leak_warning()

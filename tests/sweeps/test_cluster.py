@@ -19,7 +19,7 @@ from roadrig.sweeps import cluster as clusters
 from roadrig.sweeps.cases import Cases
 from roadrig.sweeps.design import plan
 from roadrig.sweeps.job import Job
-from roadrig.toolchain.binary import host_platform
+from roadrig.toolchain.platforms import host_platform
 from tests.fmi.test_fmu import BINARY, DESCRIPTION
 from tests.sweeps.servers import Cluster, case_processes, is_running, wait_until
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from roadrig.fmi.importer import fmpy
-from roadrig.toolchain.binary import PLATFORMS, host_platform, run_compiler
+from roadrig.toolchain.binary import run_compiler
+from roadrig.toolchain.platforms import PLATFORMS, host_platform
 from tests.whole.importing import BARE_VAN, Vehicle, export, unpacked
 
 HEADERS = Path(fmpy.__file__).with_name("c-code")

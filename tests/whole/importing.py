@@ -12,7 +12,7 @@ import pandas as pd
 
 import roadrig
 from roadrig.fmi.importer import fmi2, fmpy
-from roadrig.toolchain.binary import host_platform
+from roadrig.toolchain.platforms import host_platform
 
 fmi3 = importlib.import_module("fmpy.fmi3")
 

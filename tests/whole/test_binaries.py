@@ -8,7 +8,7 @@ import lief
 import pytest
 
 from roadrig.cosim.native.library import library_file
-from roadrig.toolchain.binary import PLATFORMS, host_platform
+from roadrig.toolchain.platforms import PLATFORMS, host_platform
 from tests.interoperability.test_binaries import SYSTEM_LIBRARIES
 from tests.whole.bare_importer import HEADERS, check_drive
 

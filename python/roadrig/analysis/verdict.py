@@ -118,7 +118,7 @@ def _at_peak(run: Run, history: Callable[[Run], ArrayLike]) -> str:
     """Where on a surveyed path that history is greatest, as the end of a sentence."""
     if (route := run.scenario.plan.route) is None:
         return ""
-    return f" (at {route.place_of(run.samples['station'].iloc[np.abs(history(run)).argmax()])})"
+    return f" (at {route.place_of(run.samples['station'][np.abs(history(run)).argmax()])})"
 
 
 def _from_measures(run: Run, measures: Measures) -> Iterator[Finding]:
@@ -206,7 +206,7 @@ def _is_unsettled(run: Run, damping: float | None) -> bool:
     plan, samples = run.scenario.plan, run.samples
     if not plan.steers or plan.sine is None or (damping is not None and damping < LOW_DAMPING):
         return False
-    rates = samples[[f"{unit.name}.yaw_rate" for unit in combination_of(run).units]]
-    rates = (rates - rates.iloc[0]).abs()
-    last_second = rates[samples["time"] > samples["time"].iloc[-1] - 1]
-    return bool((last_second.max() > 0.5 * rates.max()).any())
+    rates = samples.columns([f"{unit.name}.yaw_rate" for unit in combination_of(run).units])
+    rates = np.abs(rates - rates[0])
+    last_second = rates[samples["time"] > samples["time"][-1] - 1]
+    return bool((last_second.max(axis=0) > 0.5 * rates.max(axis=0)).any())

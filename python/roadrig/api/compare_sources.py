@@ -12,10 +12,10 @@ from roadrig.api.assess import AssessResult, assess
 from roadrig.api.formats import SUMMARY_FORMAT
 from roadrig.api.modes import ModesResult, modes
 from roadrig.api.output import RESULTS_CSV, SUMMARY_JSON
-from roadrig.api.output_record import file_digest
 from roadrig.api.result import Result
 from roadrig.api.run import RunResult, run
 from roadrig.api.saved_run import is_summary, read_summary
+from roadrig.cache import file_digest
 from roadrig.description.catalogue import is_builtin
 from roadrig.description.documents import Source, child
 from roadrig.description.loading import Overrides

@@ -4,17 +4,20 @@ import csv
 import json
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
-import pandas as pd
 from pydantic_core import to_json
 
 from roadrig.progress import Progress, silent
 from roadrig.version import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SUMMARY_FORMAT = 1
 DIGITS = 10
@@ -23,20 +26,23 @@ DIGITS = 10
 _VALUES_IN_A_BLOCK = 100_000
 
 
-def write_csv(path: Path, table: pd.DataFrame, progress: Progress = silent) -> None:
+def write_csv(path: Path, table: "pd.DataFrame", progress: Progress = silent) -> None:
     """Write one header row and the values. A missing value is an empty cell."""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerow(_as_text(name) for name in table.columns)
-        if all(pd.api.types.is_float_dtype(dtype) for dtype in table.dtypes):
-            values = table.to_numpy(dtype=float)
-            rows = max(1, _VALUES_IN_A_BLOCK // values.shape[1])
-            for start in range(0, len(values), rows):
-                progress("Writing the results", start / len(values))
-                file.write(_lines(values[start : start + rows]))
-        else:
-            table.map(_as_text).to_csv(
-                file, header=False, index=False, float_format=f"%.{DIGITS}g", lineterminator="\n"
-            )
+    if all(dtype.kind == "f" for dtype in table.dtypes):
+        return write_numbers(path, table.columns, table.to_numpy(dtype=float), progress)
+    with _with_header(path, table.columns) as file:
+        table.map(_as_text).to_csv(
+            file, header=False, index=False, float_format=f"%.{DIGITS}g", lineterminator="\n"
+        )
+
+
+def write_numbers(path: Path, names: Iterable[str], values: np.ndarray, progress: Progress = silent) -> None:
+    """Like `write_csv`, for a matrix."""
+    with _with_header(path, names) as file:
+        rows = max(1, _VALUES_IN_A_BLOCK // values.shape[1])
+        for start in range(0, len(values), rows):
+            progress("Writing the results", start / len(values))
+            file.write(_lines(values[start : start + rows]))
 
 
 def write_summary(path: Path, command: str, contents: Mapping[str, Any]) -> None:
@@ -49,6 +55,13 @@ def write_summary(path: Path, command: str, contents: Mapping[str, Any]) -> None
         allow_nan=False,
     )
     path.write_text(text + "\n", encoding="utf-8", errors="replace")
+
+
+@contextmanager
+def _with_header(path: Path, names: Iterable[str]) -> Iterator[TextIO]:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerow(map(_as_text, names))
+        yield file
 
 
 def _lines(values: np.ndarray) -> str:

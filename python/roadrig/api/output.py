@@ -18,8 +18,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from roadrig.api.output_record import Written, file_digest, read_record, write_record
-from roadrig.cache import cache_folder
+from roadrig.api.output_record import Written, read_record, write_record
+from roadrig.cache import cache_folder, file_digest
 from roadrig.description.catalogue import BUILTIN_FOLDER, BUILTIN_PREFIX
 from roadrig.description.origin import Described
 from roadrig.description.paths import own_file
@@ -102,7 +102,8 @@ class OutputFolder:
         self._refuse_to_replace(new.digests, record)
         if (old := record.get(self._command)) and not old.has_input_of(new):
             self._set_aside(old)
-        _put(staging, self.path, self._command, new)
+            record = read_record(self.path)
+        _put(staging, self.path, record, self._command, new)
 
     def _set_aside(self, old: Written) -> None:
         def can_take(folder: Path) -> bool:
@@ -114,7 +115,7 @@ class OutputFolder:
 
         folder = _first_that(can_take, self.path / EARLIER / _safe_name(old.label))
         folder.mkdir(parents=True, exist_ok=True)
-        _put(self.path, folder, self._command, old)
+        _put(self.path, folder, read_record(folder), self._command, old)
         _log.info("The earlier results here had another input. They are now in %s", folder)
 
     def _refuse_to_replace(self, names: Iterable[str], record: dict[str, Written]) -> None:
@@ -160,9 +161,8 @@ def _request(described: Described, options: object, folder: Path) -> Written:
     )
 
 
-def _put(source: Path, folder: Path, command: str, written: Written) -> None:
-    """Move the files into the folder, in place of those that the command has there."""
-    record = read_record(folder)
+def _put(source: Path, folder: Path, record: dict[str, Written], command: str, written: Written) -> None:
+    """Move the files into the folder, in place of those that the command has in its `record`."""
     # In this order, an interruption leaves files of one run only, and all of them on record.
     for name in record.get(command, Written()).digests:
         (folder / name).unlink()

@@ -3,7 +3,6 @@
 It holds a digest of each file, which tells roadrig's files from a user's own or edited ones.
 """
 
-import hashlib
 import json
 import os
 from contextlib import suppress
@@ -13,6 +12,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from roadrig.cache import file_digest
 from roadrig.filesystem import way_to
 
 _RECORD = ".roadrig-files.json"
@@ -66,11 +66,6 @@ def write_record(folder: Path, record: dict[str, Written]) -> None:
     draft = folder / f"{_RECORD}.new"
     draft.write_text(json.dumps(entries, indent=1), encoding="utf-8")
     draft.replace(folder / _RECORD)
-
-
-def file_digest(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _from_digests_alone(folder: Path, digests: dict[str, str]) -> dict[str, Any]:

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from roadrig.analysis.measures.run import run_measures, void_measures
 from roadrig.analysis.signals import Measures
 from roadrig.analysis.verdict import Verdict, judge_run
-from roadrig.api.formats import write_csv, write_summary
+from roadrig.api.formats import write_numbers, write_summary
 from roadrig.api.output import REPORT_HTML, RESULTS_CSV, SUMMARY_JSON, OutputFolder
 from roadrig.api.result import Result
 from roadrig.api.saved_run import is_summary, saved_files, saved_input
@@ -24,6 +22,9 @@ from roadrig.errors import InputError
 from roadrig.progress import Progress, silent
 from roadrig.report.run.peaks import Peak, peaks
 from roadrig.simulation.results import Event, Run, RunFailed
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,7 +51,7 @@ class RunResult(Result):
         return peaks(self.run, self.measures)
 
     @property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
         """The rows and columns of results.csv."""
         return self.run.table
 
@@ -69,7 +70,7 @@ class RunResult(Result):
 
         output = OutputFolder(folder, "run", self.run.scenario, options=list(self.controllers))
         with output.writing() as staging:
-            write_csv(staging / RESULTS_CSV, self.table, progress)
+            write_numbers(staging / RESULTS_CSV, self.run.rows.names, self.run.rows.values, progress)
             write_summary(staging / SUMMARY_JSON, "run", self._summary(output.path))
             progress("Writing the report", None)
             page = run_page(self.run, self.measures, self.judgement, self.peaks)
@@ -117,7 +118,7 @@ def run(
     loaded = scenario_to_run(scenario, overrides, with_controllers=bool(controllers))
     if output is not None:
         OutputFolder(output, "run", loaded)
-    # Imported this late so that bad input is refused without waiting for the compiler's libraries.
+    # Imported this late so that bad input is refused without waiting for the models and FMPy.
     from roadrig.api.assumed import with_tyre_assumptions
     from roadrig.simulation.stepper import simulate
 

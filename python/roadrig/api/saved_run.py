@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from roadrig.api.formats import SUMMARY_FORMAT
-from roadrig.api.output_record import file_digest
+from roadrig.cache import file_digest
 from roadrig.description.catalogue import in_this_installation
 from roadrig.description.documents import child, plain
 from roadrig.description.paths import path_entries

@@ -151,7 +151,7 @@ def sweep(
     limits_data = None if limits is None else open_document(limits, "limits", Path.cwd()).data
     if output is not None:
         OutputFolder(output, "sweep", cases.example)
-    # Imported this late so that bad input is refused without waiting for the compiler's libraries.
+    # Imported this late so that bad input is refused without waiting for the models and FMPy.
     from roadrig.api.sweep_case import CaseEvaluator
 
     job = Job(cases, CaseEvaluator(over, tuple(controllers), limits_data, laden_only), progress)

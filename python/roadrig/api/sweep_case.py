@@ -12,7 +12,7 @@ from roadrig.description.external import Controller
 from roadrig.description.loading import load_vehicle
 from roadrig.errors import InputError
 from roadrig.sweeps.case_result import DONE, CaseResult
-from roadrig.toolchain.binary import host_platform
+from roadrig.toolchain.platforms import host_platform
 
 _SLOW_IMPORTS = {
     "run": "roadrig.simulation.stepper",

@@ -25,11 +25,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     atexit.register(gc.freeze)
     # The matrices are small, and the threads that NumPy would start for them spin for a third of a second.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for pydantic's plugins reads every installed package's metadata.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     log = logging.getLogger("roadrig")
     log.setLevel(logging.INFO)
     log.handlers = [_Notes()]
     try:
-        _application()(arguments, prog_name="roadrig")
+        _application(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="roadrig")
     except RoadrigError as error:
         show_error(str(error))
         sys.exit(error.exit_status)
@@ -46,7 +48,8 @@ class _Notes(logging.Handler):
         show(record.getMessage(), "yellow")
 
 
-def _application() -> typer.Typer:
+def _application(arguments: Sequence[str]) -> typer.Typer:
+    """With only the command that is asked for, if there is one."""
     application = typer.Typer(
         callback=_roadrig,
         add_completion=False,
@@ -55,10 +58,11 @@ def _application() -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        application.command(module.name.replace("_", "-"))(
-            importlib.import_module(f"{commands.__name__}.{module.name}").command
-        )
+    modules = {
+        module.name.replace("_", "-"): module.name for module in pkgutil.iter_modules(commands.__path__)
+    }
+    for name in modules.keys() & arguments[:1] or modules:
+        application.command(name)(importlib.import_module(f"{commands.__name__}.{modules[name]}").command)
     return application
 
 

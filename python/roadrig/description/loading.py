@@ -4,6 +4,7 @@ import functools
 import json
 import logging
 import os
+import pkgutil
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,9 +12,7 @@ from typing import Any, TypeVar
 
 from roadrig.cache import revision
 from roadrig.description.catalogue import BUILTIN_FOLDER, Kind, edited_copy
-from roadrig.description.combination.resolve import resolve_combination
 from roadrig.description.documents import Document, Source, dotted, open_document
-from roadrig.description.motorcycle.defaults import resolve_motorcycle
 from roadrig.description.origin import Assumption, Described
 from roadrig.description.overrides import override, read_value
 from roadrig.description.paths import existing_files, own_file
@@ -29,10 +28,11 @@ _Loaded = TypeVar("_Loaded", bound=Described)
 
 _log = logging.getLogger(__name__)
 
-# By a vehicle file's `kind`. Each takes the data, notes what it assumes, and raises `Refusal`.
-_RESOLVERS: dict[str, Callable[[dict[str, Any], Assumptions], Vehicle]] = {
-    "combination": resolve_combination,
-    "motorcycle": resolve_motorcycle,
+# By a vehicle file's `kind`, and imported when needed. Each takes the data, notes what it assumes, and
+# raises `Refusal`.
+_RESOLVERS = {
+    "combination": "roadrig.description.combination.resolve:resolve_combination",
+    "motorcycle": "roadrig.description.motorcycle.defaults:resolve_motorcycle",
 }
 
 
@@ -133,7 +133,7 @@ def _resolve_once(kind: str, data: dict[str, Any], assumed: Assumptions) -> Vehi
     """The cases of a sweep or a search often have one vehicle."""
     text = json.dumps(data)
     if '"attachments"' in text:  # what a user's own class does may have changed
-        return _RESOLVERS[kind](data, assumed)
+        return pkgutil.resolve_name(_RESOLVERS[kind])(data, assumed)
     vehicle, noted = _resolved(kind, text, revision(existing_files(data)))
     assumed.values |= noted.values
     return vehicle
@@ -142,7 +142,7 @@ def _resolve_once(kind: str, data: dict[str, Any], assumed: Assumptions) -> Vehi
 @functools.lru_cache(maxsize=4)
 def _resolved(kind: str, text: str, _revision: Hashable) -> tuple[Vehicle, Assumptions]:
     assumed = Assumptions()
-    return _RESOLVERS[kind](json.loads(text), assumed), assumed
+    return pkgutil.resolve_name(_RESOLVERS[kind])(json.loads(text), assumed), assumed
 
 
 def _resolve(document: Document, resolver: Callable[[dict[str, Any], Assumptions], _Loaded]) -> _Loaded:

@@ -1,15 +1,12 @@
 """Unpacking an FMU into the cache, once for each content."""
 
-import functools
-import hashlib
 import lzma
 import shutil
 import zipfile
 import zlib
-from collections.abc import Hashable
 from pathlib import Path, PureWindowsPath
 
-from roadrig.cache import cache_folder, revision
+from roadrig.cache import cache_folder, file_digest
 from roadrig.errors import InputError
 from roadrig.progress import silent
 
@@ -25,7 +22,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeErro
 def unpack(path: Path, copy: int = 0) -> Path:
     """The folder that holds the FMU's files. Each `copy` is a separate folder."""
     try:
-        digest = _digest(path, revision([path]))
+        digest = file_digest(path)[:24]
     except OSError as error:
         raise InputError(f"{path}: cannot read the FMU: {error.strerror}.") from None
     folder = cache_folder("unpacked") / f"{digest}-{copy}"
@@ -43,12 +40,6 @@ def unpack(path: Path, copy: int = 0) -> Path:
         raise InputError(f"{path}: the file is corrupt or is not an FMU: {error}.") from None
     except OSError as error:
         raise InputError(f"{path}: cannot unpack the FMU: {error}.") from None
-
-
-@functools.lru_cache(maxsize=32)
-def _digest(path: Path, _revision: Hashable) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
 
 def _check_listing(path: Path, members: list[zipfile.ZipInfo]) -> None:

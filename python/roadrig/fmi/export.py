@@ -11,10 +11,10 @@ from roadrig.errors import InputError
 from roadrig.progress import Progress, silent
 from roadrig.toolchain.archive import pack, unpack
 from roadrig.toolchain.assembly import add_binary, change_identifier, scratch_folder
-from roadrig.toolchain.binary import PLATFORMS, host_platform
 from roadrig.toolchain.build import body_fmus
 from roadrig.toolchain.build_cache import in_parallel
 from roadrig.toolchain.documentation import write_page
+from roadrig.toolchain.platforms import PLATFORMS, host_platform
 from roadrig.toolchain.start_values import write_start_values
 
 COMMONEST_PLATFORMS = ("linux-x86_64", "windows-x86_64", "macos-arm64")

@@ -34,7 +34,7 @@ def history(
 def columns(run: Run, names: Mapping[str, str], first_colour: int = 0) -> list[Line]:
     """A line for each column, by its label."""
     return [
-        Line(label, run.table["time"], run.table[column], colour(first_colour + index))
+        Line(label, run.rows["time"], run.rows[column], colour(first_colour + index))
         for index, (label, column) in enumerate(names.items())
     ]
 

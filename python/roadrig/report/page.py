@@ -12,6 +12,7 @@ import jinja2
 from markupsafe import Markup
 from pydantic_core import to_json
 
+from roadrig.cache import cache_folder
 from roadrig.report.blocks import Banner, Block, Folded, Plot, Section
 from roadrig.report.conversion import converted_banner, converted_section
 from roadrig.report.plots import thinned
@@ -22,6 +23,8 @@ MOST_BYTES = 6_900_000
 """A page that would be larger has its lines thinned further, down to their peaks."""
 
 _THINNER = (1200, 700, 400, 200, 100)
+_PLOTLY_PLACE = Markup("<plotly/>")
+"""The library is most of the page, so it goes in last. Users' text cannot look like this, being escaped."""
 
 
 def render_page(title: str, subtitle: str, sections: Sequence[Section], verdict: Banner | None = None) -> str:
@@ -31,6 +34,7 @@ def render_page(title: str, subtitle: str, sections: Sequence[Section], verdict:
         verdict = verdict and converted_banner(verdict)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("roadrig.report"),
+        bytecode_cache=jinja2.FileSystemBytecodeCache(str(cache_folder("templates"))),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -47,14 +51,14 @@ def render_page(title: str, subtitle: str, sections: Sequence[Section], verdict:
             sections=sections,
             verdict=verdict,
             version=__version__,
-            plotly=plotly,
+            plotly=_PLOTLY_PLACE,
         )
-        if len(page.encode(errors="replace")) < MOST_BYTES:
+        if len(page.encode(errors="replace")) + len(plotly) < MOST_BYTES:
             break
         sections = [
             replace(section, blocks=list(_thinned(section.blocks, most_points))) for section in sections
         ]
-    return page
+    return page.replace(_PLOTLY_PLACE, plotly.decode(), 1)
 
 
 def _thinned(blocks: Sequence[Block], most_points: int) -> Iterator[Block]:
@@ -71,8 +75,8 @@ def _script_data(value: Any) -> Markup:
     return Markup(text.replace("<", "\\u003c"))
 
 
-def _plotly_script() -> Markup:
+def _plotly_script() -> bytes:
     # Found without importing the package, which is slow.
     package = find_spec("plotly")
     assert package and package.origin
-    return Markup((Path(package.origin).parent / "package_data/plotly.min.js").read_text(encoding="utf-8"))
+    return (Path(package.origin).parent / "package_data/plotly.min.js").read_bytes()

@@ -80,7 +80,7 @@ def _stable_steps(vehicle: VehicleRig, ode: Ode, states: Numbers) -> tuple[float
         )
         found.append(eigenvalues_of(slopes[near][:, near], mirrored.reshape(-1, 2)))
     eigenvalues = np.concatenate(found)
-    eigenvalues = np.unique(eigenvalues[eigenvalues.imag >= 0])
+    eigenvalues = eigenvalues[eigenvalues.imag >= 0]
 
     def stable(step: float, least: float, bend: float) -> float:
         while step > least and false_growth(eigenvalues, STABILITY_MARGIN * step, bend).max() > 0:

@@ -1,9 +1,11 @@
 """What a run gives back."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from roadrig.errors import SimulationError
+from roadrig.simulation.time_series import TimeSeries
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,17 +29,22 @@ class Event:
 @dataclass(frozen=True)
 class Run:
     scenario: "Scenario"
-    table: "pd.DataFrame"
+    rows: TimeSeries
     """One row for each output time, `time` first, in SI units and SAE axes."""
     units: dict[str, str]
     """Each column's unit, spelt as FMI does: `m/s2`, `N.m`, `1`."""
     events: list[Event]
     """In order of time."""
     step: float
-    samples: "pd.DataFrame"
+    samples: TimeSeries
     """The columns that measures read, every 10 ms whatever `output_interval` is, and at the end."""
     cut_short: bool
     """Whether the run ended before its manoeuvre did."""
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """The rows, for users."""
+        return self.rows.to_frame()
 
 
 class RunFailed(SimulationError):

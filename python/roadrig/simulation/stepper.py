@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
-import pandas as pd
 
 from roadrig.cosim.master import Master, MasterState
 from roadrig.cosim.ode import Numbers
@@ -24,6 +23,7 @@ from roadrig.simulation.assembly import Assembly, assemble
 from roadrig.simulation.drivable import check_drivable
 from roadrig.simulation.parts.speed_control import GOAL_TIME, LINGER
 from roadrig.simulation.results import Event, Run, RunFailed
+from roadrig.simulation.time_series import TimeSeries
 from roadrig.simulation.timing import plan_timing
 
 if TYPE_CHECKING:
@@ -187,14 +187,14 @@ class Stepper(ExitStack):
         """The run so far. With nothing recorded, its table has only the present row."""
         master, plan = self._master, self._assembly.vehicle.plan
         names, events = ["time", *self._columns], self.events
-        table = samples = pd.DataFrame(master.rows(), columns=names, copy=copy)
+        rows = samples = TimeSeries(names, np.array(master.rows(), copy=copy or None))
         if master.timing.steps_per_sample:
-            samples = pd.DataFrame(master.samples(), columns=["time", *self._sampled], copy=copy)
+            samples = TimeSeries(["time", *self._sampled], np.array(master.samples(), copy=copy or None))
         reached_goal = master.discrete_states().get(GOAL_TIME, NEVER) != NEVER
         finished = reached_goal or master.time > plan.finish - master.timing.step
         return Run(
             scenario=self._scenario,
-            table=table,
+            rows=rows,
             units=dict(zip(names, ["s", *master.wiring.row_units], strict=True)),
             events=events,
             step=master.timing.step,

@@ -17,7 +17,7 @@ from roadrig.errors import InputError, RoadrigError, SimulationError
 from roadrig.sweeps import worker
 from roadrig.sweeps.case_result import CRASHED, CaseResult
 from roadrig.sweeps.pool import JobFiles
-from roadrig.toolchain.binary import host_platform
+from roadrig.toolchain.platforms import host_platform
 from roadrig.version import __version__
 
 CONNECT_SECONDS = 10

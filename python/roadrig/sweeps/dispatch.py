@@ -15,7 +15,7 @@ from roadrig.progress import Progress
 from roadrig.sweeps.case_result import INVALID, CaseResult
 from roadrig.sweeps.job import Job
 from roadrig.sweeps.pool import CasePool, JobFiles
-from roadrig.toolchain.binary import host_platform
+from roadrig.toolchain.platforms import host_platform
 
 MAX_WORKERS = 1024
 MAX_TIMEOUT = 1e6

@@ -15,9 +15,9 @@ from roadrig.progress import Progress
 from roadrig.sweeps.case_process import BODIES_FOLDER, EVALUATOR_FILE, Evaluator
 from roadrig.sweeps.cases import Cases
 from roadrig.sweeps.pickling import pickle_with_digest
-from roadrig.toolchain.binary import host_platform
 from roadrig.toolchain.build import body_fmus
 from roadrig.toolchain.build_cache import fingerprint
+from roadrig.toolchain.platforms import host_platform
 
 MAX_FILE_BYTES = 1_000_000_000
 

@@ -106,8 +106,8 @@ def _from_source(fmu: Path, stamp: str, progress: Progress) -> None:
 
 def _from_wheel(fmu: Path, stamp: str, progress: Progress) -> None:
     from roadrig.toolchain.assembly import add_binary, scratch_folder
-    from roadrig.toolchain.binary import host_platform
     from roadrig.toolchain.documentation import write_page
+    from roadrig.toolchain.platforms import host_platform
 
     with scratch_folder() as tree:
         unpack(PREBUILT / f"{fmu.stem}.zip", tree)

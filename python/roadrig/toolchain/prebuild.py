@@ -7,10 +7,10 @@ from pathlib import Path
 from roadrig.progress import Progress, silent
 from roadrig.toolchain.archive import pack, unpack
 from roadrig.toolchain.assembly import binary_of, scratch_folder
-from roadrig.toolchain.binary import PLATFORMS
 from roadrig.toolchain.build import body_fmus
 from roadrig.toolchain.build_cache import fingerprint, in_parallel
 from roadrig.toolchain.library import LIBRARY, ROOT
+from roadrig.toolchain.platforms import PLATFORMS
 
 
 def prebuild(folder: Path, progress: Progress = silent) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from roadrig.fmi.importer import FMICallException, fmi2, fmpy
-from roadrig.toolchain.binary import PLATFORMS, host_platform
+from roadrig.toolchain.platforms import PLATFORMS, host_platform
 
 CO_SIMULATION, MODEL_EXCHANGE = "co-simulation", "model exchange"
 KINDS = (CO_SIMULATION, MODEL_EXCHANGE)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from roadrig.toolchain.binary import PLATFORMS, host_platform, run_compiler
+from roadrig.toolchain.binary import run_compiler
+from roadrig.toolchain.platforms import PLATFORMS, host_platform
 from roadrig.toolchain.start_values import write_start_values
 from tests.toolchain.layer.driver import TRAILER, description_of, library_of
 

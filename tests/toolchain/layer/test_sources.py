@@ -7,7 +7,8 @@ import pytest
 
 from roadrig.fmi.export import Export, write_fmus
 from roadrig.toolchain.archive import unpack
-from roadrig.toolchain.binary import PLATFORMS, host_platform, run_compiler
+from roadrig.toolchain.binary import run_compiler
+from roadrig.toolchain.platforms import PLATFORMS, host_platform
 from tests.toolchain.layer.driver import description_of, library_of, logging_to
 
 MASSES = {"red bike": 200.0, "red-bike": 300.0}

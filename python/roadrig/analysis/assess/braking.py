@@ -35,8 +35,8 @@ class Stop:
     @property
     def deceleration(self) -> float:
         """The mean over the distance, from the moment when the pedal is pressed."""
-        braking = self.run.table[self.run.table["time"] >= START]
-        speed = braking["speed"].to_numpy()
+        braking = self.run.rows.at(self.run.rows["time"] >= START)
+        speed = braking["speed"]
         return float((speed[0] ** 2 - speed[-1] ** 2) / (2 * np.trapezoid(speed, braking["time"])))
 
 
@@ -49,7 +49,7 @@ def _fault(run: Run, vehicle: Combination) -> str | None:
     for event in run.events:
         if event.kind == "wheel_lock":
             return f"A wheel of {axle_label(event.where.rpartition('.')[0])} locks"
-    strays = np.abs(lane_deviation(run.table, vehicle)).max() > _LANE_ROOM
+    strays = np.abs(lane_deviation(run.rows, vehicle)).max() > _LANE_ROOM
     return upset(run) or ("It leaves its lane" if strays else None)
 
 

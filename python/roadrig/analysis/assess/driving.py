@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.assess.controls import NO_CONTROLS, Controls
 from roadrig.analysis.assess.procedure import Incomplete
@@ -17,6 +16,7 @@ from roadrig.errors import InputError
 from roadrig.progress import Progress
 from roadrig.simulation.assembly import Assembly, assemble
 from roadrig.simulation.results import Run, RunFailed
+from roadrig.simulation.time_series import TimeSeries
 from roadrig.simulation.trial import trial
 
 FAINT = 0.05
@@ -57,7 +57,7 @@ class Approach:
                 failure = f"The simulation failed. {error}"
         else:
             raise Incomplete(failure)
-        end = run.table["time"].iloc[-1]
+        end = run.rows["time"][-1]
         early = end < scenario.plan.duration - scenario.output_interval and (duration or run.cut_short)
         if early and not upset(run):
             raise Incomplete(f"A controller ended the run after {end:.2f} s.")
@@ -90,10 +90,10 @@ def sway_growth(run: Run, vehicle: Combination) -> float | None:
     """
     if len(vehicle.units) == 1:
         return None
-    angles = run.samples[[f"{unit.name}.articulation" for unit in vehicle.units[1:]]].to_numpy()
+    angles = run.samples.columns([f"{unit.name}.articulation" for unit in vehicle.units[1:]])
     sizes = np.abs(angles - angles[0]).max(axis=1)
     last = np.flatnonzero(sizes >= FAINT * sizes.max())[-1]
-    ratio = sway_damping(replace(run, samples=run.samples[: last + 1]))
+    ratio = sway_damping(replace(run, samples=run.samples.at(np.s_[: last + 1])))
     return ratio if ratio is not None and ratio < 0 else None
 
 
@@ -101,7 +101,7 @@ def first_axle(vehicle: Combination) -> str:
     return axle_names(vehicle.units)[0]
 
 
-def side_acceleration(table: pd.DataFrame, axle: str) -> np.ndarray:
+def side_acceleration(table: TimeSeries, axle: str) -> np.ndarray:
     """The axle's acceleration across the line of approach, from its path."""
-    time, y = table["time"].to_numpy(), table[f"{axle}.y"].to_numpy()
+    time, y = table["time"], table[f"{axle}.y"]
     return np.pad(np.diff(y, 2) / np.diff(time)[1:] ** 2, 1, mode="edge")

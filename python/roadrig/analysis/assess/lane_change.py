@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.assess.controls import NO_CONTROLS, Controls
 from roadrig.analysis.assess.driving import Approach, first_axle, side_acceleration, sway_growth, upset
@@ -20,6 +19,7 @@ from roadrig.description.manoeuvres import LaneChange
 from roadrig.description.vehicle import Combination, Unit
 from roadrig.progress import Progress
 from roadrig.simulation.results import Run
+from roadrig.simulation.time_series import TimeSeries
 
 SPEED, OFFSET, LENGTH = 88 / 3.6, 1.46, 61.0
 _PATH_TOLERANCE = 0.15
@@ -46,11 +46,11 @@ def _perform(vehicle: Combination, progress: Progress, controls: Controls = NO_C
 
 
 def read_lane_change(run: Run, vehicle: Combination, side: int) -> ProcedureResult:
-    table, evidence = run.table, LaneChangeEvidence(run, side)
-    time, steer_axle = table["time"].to_numpy(), first_axle(vehicle)
+    table, evidence = run.rows, LaneChangeEvidence(run, side)
+    time, steer_axle = table["time"], first_axle(vehicle)
     if ending := upset(run):
         raise Incomplete(f"{ending} in the lane change, after {time[-1]:.1f} s.", evidence)
-    along = np.clip(table[f"{steer_axle}.x"].to_numpy() / LENGTH, 0, 1)
+    along = np.clip(table[f"{steer_axle}.x"] / LENGTH, 0, 1)
     path = side * OFFSET * (along - np.sin(2 * np.pi * along) / (2 * np.pi))
     error = float(np.abs(table[f"{steer_axle}.y"] - path).max())
     if error > _PATH_TOLERANCE:
@@ -93,7 +93,7 @@ def amplified_units(vehicle: Combination) -> list[Unit]:
     return [unit for unit in vehicle.roll_groups[-1] if unit in trailers]
 
 
-def last_group_acceleration(table: pd.DataFrame, vehicle: Combination) -> np.ndarray:
+def last_group_acceleration(table: TimeSeries, vehicle: Combination) -> np.ndarray:
     """The mean over the bodies and liquids of the `amplified_units`, weighted by overturning moment."""
     masses = {}
     for unit in amplified_units(vehicle):
@@ -101,7 +101,7 @@ def last_group_acceleration(table: pd.DataFrame, vehicle: Combination) -> np.nda
         liquids = ((number, load) for number, load in enumerate(unit.loads, 1) if load.sloshes)
         masses |= {f"{unit.name}.tank{number}.ay": load.frozen for number, load in liquids}
     weights = [each.mass * max(each.cm.height, 1e-3) for each in masses.values()]
-    return np.average(table[list(masses)], axis=1, weights=weights)
+    return np.average(table.columns(masses), axis=1, weights=weights)
 
 
 LANE_CHANGE = Procedure(

@@ -56,12 +56,12 @@ def _ride(
 def _grip_in_use(run: Run, end: str) -> np.ndarray:
     """The slip as a share of that at the tyre's peak force."""
     peak_slip = {each.name: each.wheels for each in vehicle_rig(run.scenario).wheels}[end].peak_slips(1.0)[0]
-    return np.minimum(np.abs(run.table[f"{end}.slip"].to_numpy()) / peak_slip, 1.0)
+    return np.minimum(np.abs(run.rows[f"{end}.slip"]) / peak_slip, 1.0)
 
 
 def _lift_in_use(run: Run, lifting_force: str) -> np.ndarray:
-    pushing = np.abs((run.table["front.fx"] + run.table["rear.fx"]).to_numpy())
-    return pushing / np.maximum(run.table[lifting_force].to_numpy(), 1e-9)
+    pushing = np.abs(run.rows["front.fx"] + run.rows["rear.fx"])
+    return pushing / np.maximum(run.rows[lifting_force], 1e-9)
 
 
 def what_limits(time: np.ndarray, speed: np.ndarray, usage: dict[str, np.ndarray]) -> str:
@@ -77,7 +77,7 @@ def what_limits(time: np.ndarray, speed: np.ndarray, usage: dict[str, np.ndarray
 
 
 def _limits_of(effort: Effort, slowest: float, fastest: float) -> str:
-    time, speed = effort.run.table["time"].to_numpy(), effort.run.table["speed"].to_numpy()
+    time, speed = effort.run.rows["time"], effort.run.rows["speed"]
     rows = (time > _START + _BUILD_UP) & (speed > slowest) & (speed < fastest)
     if not rows.any():
         return ""
@@ -90,7 +90,7 @@ def _stop_from(speed: float, vehicle: Motorcycle, progress: Progress, controls: 
     for share in (None, 0.5) if vehicle.front.max_brake_torque is not None else (None,):
         brakes = replace(vehicle.brakes, abs=True, stoppie_control=True, front_share=share)
         runs.append(_ride(replace(vehicle, brakes=brakes), manoeuvre, progress, controls))
-    return min(runs, key=lambda run: run.table["x"].iloc[-1])
+    return min(runs, key=lambda run: run.rows["x"][-1])
 
 
 def _braking(vehicle: Motorcycle, progress: Progress, controls: Controls = NO_CONTROLS) -> ProcedureResult:
@@ -105,13 +105,13 @@ def _braking(vehicle: Motorcycle, progress: Progress, controls: Controls = NO_CO
     if controls:  # only now, so that a fault in their wiring is not laid on the motorcycle
         run = _stop_from(speed, vehicle, progress, controls)
     measures = run_measures(run)
-    run = replace(run, table=run.table[run.table["time"] <= _START + (measures["stopping_time"] or np.inf)])
+    run = replace(run, rows=run.rows.at(run.rows["time"] <= _START + (measures["stopping_time"] or np.inf)))
     usage = {
         "the rear wheel lifting": _lift_in_use(run, "stoppie_force"),
         "the front tyre's grip": _grip_in_use(run, "front"),
     }
     if vehicle.front.max_brake_torque is not None:
-        torque = run.table["front.brake_torque"].to_numpy()
+        torque = run.rows["front.brake_torque"]
         usage["the front brake"] = torque / max(vehicle.front.max_brake_torque, 1e-9) + (not torque.any())
     effort = Effort(run, usage)
     if measures["stopping_distance"] is None:
@@ -137,15 +137,15 @@ def _aided(vehicle: Motorcycle) -> Motorcycle:
 
 def _drive_in_use(run: Run, vehicle: Motorcycle) -> dict[str, np.ndarray]:
     """A change of gear counts as the engine's limit."""
-    table, engine = run.table, vehicle.engine
-    available = (table["engine.full_torque"] * table["engine.engagement"]).to_numpy()
+    table, engine = run.rows, vehicle.engine
+    available = table["engine.full_torque"] * table["engine.engagement"]
     usage = {
         "the front wheel lifting": _lift_in_use(run, "wheelie_force"),
         "the rear tyre's grip": _grip_in_use(run, "rear"),
-        "the engine": (table["rear.drive_torque"].to_numpy() + 1e-6) / (available + 1e-6),
+        "the engine": (table["rear.drive_torque"] + 1e-6) / (available + 1e-6),
     }
     if engine.speed_limit < np.inf:
-        usage["the speed limiter"] = table["speed"].to_numpy() / engine.speed_limit
+        usage["the speed limiter"] = table["speed"] / engine.speed_limit
     return usage
 
 
@@ -160,9 +160,9 @@ def _acceleration(
         raise Incomplete("The motorcycle cannot stand still.") from None
     if controls:
         run = _ride(aided, manoeuvre, progress, controls)
-    time, speed = run.table["time"].to_numpy(), run.table["speed"].to_numpy()
+    time, speed = run.rows["time"], run.rows["speed"]
     reached = time_of_reaching(time, speed, SPEED, _START)
-    run = replace(run, table=run.table[time <= (reached or _LONGEST_LAUNCH) + 0.01])
+    run = replace(run, rows=run.rows.at(time <= (reached or _LONGEST_LAUNCH) + 0.01))
     effort = Effort(run, _drive_in_use(run, vehicle))
     best = float((np.interp(time + _AVERAGING, time, speed) - speed).max()) / _AVERAGING
     readings = {
@@ -187,7 +187,7 @@ def _top_speed(vehicle: Motorcycle, progress: Progress, controls: Controls = NO_
         raise Incomplete("The motorcycle cannot stand still.")
     if controls:
         run = _ride(aided, manoeuvre, progress, controls, _RUN_UP)
-    usage, last = _drive_in_use(run, vehicle), run.table.iloc[-1]
+    usage, last = _drive_in_use(run, vehicle), run.rows.row(-1)
     limit = max(usage, key=lambda name: usage[name][-1])
     if limit == "the engine":
         on_limiter = last["engine.speed"] > (1 - LIMITER_BAND) * vehicle.engine.rev_limit

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.assess.sides import RIGHT
 from roadrig.analysis.assess.vehicle_classes import semitrailers, without_dollies
 from roadrig.analysis.measures.histories import track_of
 from roadrig.analysis.measures.offtracking import offset_from_path
 from roadrig.description.vehicle import Axle, Combination, Unit
+from roadrig.simulation.time_series import TimeSeries
 
 _WIDTH_PER_RADIUS = 0.58
 """The width of a tyre that has no file to give it, over its radius."""
@@ -34,11 +34,11 @@ def sidewall_offset(axle: Axle) -> float:
 class Outlines:
     """Points are taken from each unit's first axle, so that roll does not move them."""
 
-    def __init__(self, table: pd.DataFrame, vehicle: Combination, side: int) -> None:
+    def __init__(self, table: TimeSeries, vehicle: Combination, side: int) -> None:
         self._vehicle, self._units = vehicle, vehicle.units
         self._mirror = np.array if side == RIGHT else np.conj
         self._axles = {u.name: self._mirror(track_of(table, f"{u.name}.axle1")) for u in vehicle.units}
-        self._yaws = {u.name: side * table[f"{u.name}.yaw"].to_numpy() for u in vehicle.units}
+        self._yaws = {u.name: side * table[f"{u.name}.yaw"] for u in vehicle.units}
 
     def place(self, unit: Unit, behind: float | np.ndarray, inward: float) -> np.ndarray:
         return self._axles[unit.name] + (1j * inward - behind) * np.exp(1j * self._yaws[unit.name])

@@ -37,7 +37,7 @@ def haul_of(vehicle: Combination, progress: Progress) -> Haul:
     wheels = [f"{name}.{side}" for name in driven for side in ("left", "right")]
     road = Road.model_validate({"grade": _TRIAL_GRADE, "friction_scale": 10})
     approach = Approach(vehicle, progress, road=road, outputs=("drive_force",))
-    row = approach.drive(Straight(speed=_CRAWL), 0.01).table.iloc[0]
+    row = approach.drive(Straight(speed=_CRAWL), 0.01).rows.row(0)
     secant, weight = math.hypot(1, _TRIAL_GRADE), vehicle.total_mass * GRAVITY
     load, shifted = (
         sum(axle.laden.total for axle in driven.values()),

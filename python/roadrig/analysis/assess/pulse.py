@@ -41,11 +41,11 @@ class Pulse:
     """The first axle's greatest lateral acceleration during the pulse."""
 
     def response(self, column: str) -> np.ndarray:
-        values = self.run.table[column].to_numpy()
+        values = self.run.rows[column]
         return values - values[0]
 
     def damping(self, column: str) -> float:
-        ratio = decay(self.run.table["time"].to_numpy(), self._about_rest(column), RELEASE)
+        ratio = decay(self.run.rows["time"], self._about_rest(column), RELEASE)
         return NO_OSCILLATION if ratio is None else ratio
 
     def smooth_damping(self, column: str) -> float:
@@ -72,7 +72,7 @@ class Pulse:
 
     def veers(self, vehicle: Combination) -> bool:
         """Whether the first unit spins, or turns ever harder one way when it should have straightened."""
-        name, time = vehicle.units[0].name, self.run.table["time"].to_numpy()
+        name, time = vehicle.units[0].name, self.run.rows["time"]
         if np.abs(self.response(f"{name}.yaw")).max() > _SPIN:
             return True
         rate = self.response(f"{name}.yaw_rate")
@@ -87,7 +87,7 @@ def steer_pulse(approach: Approach, vehicle: Combination, speed: float, strength
     def pulse(amplitude: float, duration: float, controlled: bool) -> Pulse:
         manoeuvre = PulseSteer(speed=speed, amplitude=amplitude, width=WIDTH, start=START)
         run = approach.drive(manoeuvre, duration, controlled)
-        during = run.table[run.table["time"] <= RELEASE]
+        during = run.rows.at(run.rows["time"] <= RELEASE)
         if len(during) < 3:
             raise Incomplete(f"{upset(run)} before the pulse.")
         return Pulse(run, amplitude, float((side * side_acceleration(during, first_axle(vehicle))).max()))
@@ -128,7 +128,7 @@ def read_pulse(pulse: Pulse, vehicle: Combination) -> ProcedureResult:
     method = (
         f"{YAW_DAMPING.aim} Run with {abs(math.degrees(pulse.amplitude)):.2f} deg to the "
         f"{SIDE_NAMES[int(np.sign(pulse.amplitude))]}, which gave {pulse.strength / GRAVITY:.3f} g, and "
-        f"followed for {pulse.run.table['time'].iloc[-1] - RELEASE:.1f} s."
+        f"followed for {pulse.run.rows['time'][-1] - RELEASE:.1f} s."
     )
     return ProcedureResult(readings, method, pulse, hazards=_hazards(yaw))
 
@@ -144,7 +144,7 @@ def _reading(pulse: Pulse, vehicle: Combination, signals: dict[str, str]) -> Rea
         note = "The sway grows." * (ratio < 0) + f" Least damped: {signals[column]}." * (len(signals) > 1)
         if smooth is not None and ratio < _DOUBTFUL and not 1 / _APART < smooth / ratio < _APART:
             note += " So few peaks count that the figure is rough: see roadrig modes."
-    if (slowest := pulse.run.table["speed"].min()) < 0.95 * pulse.run.table["speed"].iloc[0]:
+    if (slowest := pulse.run.rows["speed"].min()) < 0.95 * pulse.run.rows["speed"][0]:
         note += f" The speed falls to {3.6 * slowest:.0f} km/h meanwhile."
     return Reading(ratio, note.strip(), alternative=smooth)
 

@@ -37,7 +37,7 @@ class StaticLoads:
 
 
 def settled_loads(vehicle: Combination, progress: Progress) -> StaticLoads:
-    rest = Approach(vehicle, progress).drive(Straight(speed=0.0), 0.01).table.iloc[0]
+    rest = Approach(vehicle, progress).drive(Straight(speed=0.0), 0.01).rows.row(0)
     return StaticLoads(
         {
             axle: SideLoads(float(rest[f"{axle}.left.load"]), float(rest[f"{axle}.right.load"]))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.assess.controls import NO_CONTROLS, Controls
 from roadrig.analysis.assess.driving import Approach, first_axle, upset
@@ -15,6 +14,7 @@ from roadrig.description.manoeuvres import Straight
 from roadrig.description.surroundings import Road
 from roadrig.description.vehicle import Combination, Unit
 from roadrig.progress import Progress
+from roadrig.simulation.time_series import TimeSeries
 
 SPEED, CROSSFALL = 90 / 3.6, 0.04
 _LEAD_IN, _LENGTH = 100.0, 1000.0
@@ -29,7 +29,7 @@ class TrackingEvidence:
     percentile: float
 
 
-def swept_widths(table: pd.DataFrame, vehicle: Combination, stations: np.ndarray) -> np.ndarray:
+def swept_widths(table: TimeSeries, vehicle: Combination, stations: np.ndarray) -> np.ndarray:
     """At each place along the road, the width that the bodies' corners cover, seen from above."""
     across = [
         np.interp(stations, track.real, track.imag)
@@ -39,9 +39,9 @@ def swept_widths(table: pd.DataFrame, vehicle: Combination, stations: np.ndarray
     return np.asarray(np.ptp(across, axis=0))
 
 
-def _corner_tracks(table: pd.DataFrame, unit: Unit) -> list[np.ndarray]:
+def _corner_tracks(table: TimeSeries, unit: Unit) -> list[np.ndarray]:
     """The paths of the outline's eight corners, as x + iy."""
-    x, y, roll, yaw = (table[f"{unit.name}.{name}"].to_numpy() for name in ("x", "y", "roll", "yaw"))
+    x, y, roll, yaw = (table[f"{unit.name}.{name}"] for name in ("x", "y", "roll", "yaw"))
     cm, outline = unit.rigid.cm, unit.outline
     sideways = [
         (side * outline.width / 2 - cm.right) * np.cos(roll) + (height - cm.height) * np.sin(roll)
@@ -66,9 +66,9 @@ def _perform(vehicle: Combination, progress: Progress, controls: Controls = NO_C
         )
         if ending := upset(run):
             raise Incomplete(f"{ending} on a straight, rough road at 90 km/h.")
-        widths = swept_widths(run.table, vehicle, _LEAD_IN + stations)
+        widths = swept_widths(run.rows, vehicle, _LEAD_IN + stations)
         evidence = TrackingEvidence(stations, widths, float(np.percentile(widths, _PERCENTILE)))
-        error = run.table[f"{first_axle(vehicle)}.y"].abs().max()
+        error = np.abs(run.rows[f"{first_axle(vehicle)}.y"]).max()
         method = (
             f"{TRACKING.aim} Run with the {SIDE_NAMES[side]} side lower: the first axle kept within "
             f"{1000 * error:.0f} mm of the line."

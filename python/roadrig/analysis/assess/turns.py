@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.assess.controls import NO_CONTROLS, Controls
 from roadrig.analysis.assess.driving import Approach, first_axle, upset
@@ -18,6 +17,7 @@ from roadrig.description.manoeuvres import Turn
 from roadrig.description.vehicle import Combination, Unit
 from roadrig.progress import Progress
 from roadrig.simulation.results import Run
+from roadrig.simulation.time_series import TimeSeries
 
 SPEED, RADIUS = 5 / 3.6, 12.5
 TRAILER_SWINGS = ("frontal_swing_mod", "frontal_swing_dom")
@@ -62,7 +62,7 @@ class _Turning:
         radius = self.radius(guess)
         manoeuvre = Turn(speed=SPEED, radius=radius, angle=side * 2 * math.pi, start=_START)
         run = self._approach.drive(manoeuvre, round(_START + 2.5 * guess / SPEED, 1))
-        pivot = float(Outlines(run.table[-3:], self._vehicle, side).pivot(first)[1])
+        pivot = float(Outlines(run.rows.at(np.s_[-3:]), self._vehicle, side).pivot(first)[1])
         return float(np.clip(pivot, 0.8 * guess, 1.25 * guess))
 
     def turn(self, radius: float, angle: float, run_out: float) -> tuple[Outlines, TurnEvidence, str]:
@@ -70,11 +70,11 @@ class _Turning:
         side = int(math.copysign(1, angle))
         duration = round(_START + (radius * abs(angle) + run_out) / SPEED, 1)
         run = self._approach.drive(Turn(speed=SPEED, radius=radius, angle=angle, start=_START), duration)
-        run = replace(run, table=run.table[::_ROWS_APART])
+        run = replace(run, rows=run.rows.at(np.s_[::_ROWS_APART]))
         evidence = TurnEvidence(run, 1j * side * radius)
-        axle = track_of(run.table, first_axle(self._vehicle))
+        axle = track_of(run.rows, first_axle(self._vehicle))
         errors, turned = _off_course(axle if side == RIGHT else axle.conj(), radius, abs(angle))
-        lock = np.abs(run.table["steer"].to_numpy())
+        lock = np.abs(run.rows["steer"])
         if errors.max() > _PATH_TOLERANCE:
             row = int(np.argmax(errors > _PATH_TOLERANCE))
             cause = "the tyres cannot hold the first axle on the path"
@@ -91,7 +91,7 @@ class _Turning:
             f"Run to the {SIDE_NAMES[side]} with the first axle's centre on a radius of {radius:.2f} m, "
             f"held within {1000 * errors.max():.0f} mm by up to {math.degrees(lock.max()):.1f} deg of steer."
         )
-        return Outlines(run.table, self._vehicle, side), evidence, told
+        return Outlines(run.rows, self._vehicle, side), evidence, told
 
 
 def deemed_to_comply(vehicle: Combination) -> str:
@@ -121,11 +121,11 @@ def _off_course(track: np.ndarray, radius: float, angle: float) -> tuple[np.ndar
     return np.abs((from_centre * np.exp(-1j * turned)).real - radius), turned
 
 
-def friction_demand(table: pd.DataFrame, unit: Unit) -> np.ndarray:
+def friction_demand(table: TimeSeries, unit: Unit) -> np.ndarray:
     """The steer tyres' horizontal forces, over what a friction of 0.8 lets their loads carry."""
     steered = [name for axle, name in zip(unit.axles, axle_names([unit]), strict=True) if axle.steered]
     fx, fy, load = (
-        table[[f"{axle}.{side}.{force}" for axle in steered for side in ("left", "right")]].to_numpy()
+        table.columns([f"{axle}.{side}.{force}" for axle in steered for side in ("left", "right")])
         for force in ("fx", "fy", "load")
     )
     return np.asarray(np.hypot(fx, fy).sum(axis=1) / np.maximum(_PEAK_FRICTION * load.sum(axis=1), 1.0))
@@ -148,7 +148,7 @@ def _right_angle(
         if semitrailers(vehicle):
             gaps |= dict(zip(TRAILER_SWINGS, outlines.trailer_swings(radius), strict=True))
         readings = {name: Reading(gap.size) for name, gap in gaps.items()}
-        readings["steer_friction_demand"] = Reading(float(friction_demand(evidence.run.table, first).max()))
+        readings["steer_friction_demand"] = Reading(float(friction_demand(evidence.run.rows, first).max()))
         return ProcedureResult(readings, f"{RIGHT_ANGLE.aim} {told}", replace(evidence, gaps=gaps))
 
     return both_ways(vehicle, controls, to)

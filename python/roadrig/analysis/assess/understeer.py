@@ -38,7 +38,7 @@ def _perform(
         run = Approach(vehicle, progress, controls).drive(manoeuvre, duration)
         if ending := upset(run):
             raise Incomplete(f"{ending} on a radius of {RADIUS:.0f} m, at {aim} g.")
-        late = run.table[run.table["time"] >= duration - _AVERAGING]
+        late = run.rows.at(run.rows["time"] >= duration - _AVERAGING)
         yaw_rate = side * late[f"{first.name}.yaw_rate"]
         reached = yaw_rate * late["speed"] / GRAVITY
         if np.abs(reached / aim - 1).max() > _TOLERANCE:

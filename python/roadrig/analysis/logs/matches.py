@@ -8,10 +8,10 @@ import numpy as np
 from roadrig.analysis.logs.sensors import DERIVED, reading
 from roadrig.analysis.signals import Measures
 from roadrig.description.tables.channels import OF_ANY_UNIT, ColumnMapping, result_unit
-from roadrig.description.tables.csv_table import Numbers
 from roadrig.description.tables.headings import column_key
 from roadrig.description.vehicle import Combination, Unit
 from roadrig.simulation.results import Run
+from roadrig.simulation.time_series import Numbers
 
 POOR, VERY_POOR = 0.2, 0.5
 """Errors as shares of the signal's size."""
@@ -70,7 +70,7 @@ def log_matches(run: Run) -> list[Match]:
         return []
     vehicle = run.scenario.vehicle
     units = {unit.name: unit for unit in vehicle.units} if isinstance(vehicle, Combination) else {}
-    names = [*run.table.columns, *(f"{unit}.{name}" for unit in units for name in DERIVED)]
+    names = [*run.rows.names, *(f"{unit}.{name}" for unit in units for name in DERIVED)]
     results = {column_key(name): name for name in names}
     for bare in OF_ANY_UNIT:
         first = next((key for key in results if key.partition(".")[2] == bare), None)
@@ -125,11 +125,11 @@ def _turned(x: Match, y: Match) -> tuple[Match, Match]:
 
 
 def _modelled(run: Run, name: str, unit: Unit | None, mapping: ColumnMapping, at: Numbers) -> Numbers:
-    is_derived = unit is not None and (name not in run.table or mapping.at is not None)
-    table = run.samples if is_derived or name in run.samples else run.table
-    table = table[np.isfinite(table["speed"].to_numpy())]
+    is_derived = unit is not None and (name not in run.rows or mapping.at is not None)
+    table = run.samples if is_derived or name in run.samples else run.rows
+    table = table.at(np.isfinite(table["speed"]))
     if len(table) < 2:
         return np.full(len(at), np.nan)
-    time = table["time"].to_numpy()
+    time = table["time"]
     values = reading(table, unit, name.partition(".")[2], mapping.at) if unit and is_derived else table[name]
     return np.where(at <= time[-1] + 1e-6, np.interp(at, time, values), np.nan)

@@ -1,26 +1,25 @@
 """What a sensor anywhere on a unit would read, from the motion of the unit's centre of mass."""
 
 import numpy as np
-import pandas as pd
 
 from roadrig.description.tables.channels import SensorPlace
-from roadrig.description.tables.csv_table import Numbers
 from roadrig.description.vehicle import Point, Unit
+from roadrig.simulation.time_series import Numbers, TimeSeries
 
 DERIVED = ("roll_rate", "pitch_rate", "lateral_speed", "sideslip")
 """What a log may hold of a unit, though it is no column of the results."""
 _CRAWL = 1.0  # m/s
 
 
-def reading(samples: pd.DataFrame, unit: Unit, name: str, place: SensorPlace | None) -> Numbers:
+def reading(samples: TimeSeries, unit: Unit, name: str, place: SensorPlace | None) -> Numbers:
     """The signal at that place, or else at the loaded centre of mass."""
     from scipy.spatial.transform import Rotation
 
     def columns(*names: str) -> Numbers:
-        return samples[[f"{unit.name}.{each}" for each in names]].to_numpy(copy=True)
+        return samples.columns([f"{unit.name}.{each}" for each in names])
 
     def rate(values: Numbers) -> Numbers:
-        return np.asarray(np.gradient(values, samples["time"].to_numpy(), axis=0))
+        return np.asarray(np.gradient(values, samples["time"], axis=0))
 
     arm = Point(place.behind, place.right, place.height).body - unit.rigid.cm.body if place else np.zeros(3)
     angles = columns("yaw", "pitch", "roll")

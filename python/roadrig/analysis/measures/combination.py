@@ -23,7 +23,7 @@ _CRAWL = 0.2  # m/s
 
 def combination_measures(run: Run) -> Measures:
     vehicle, plan, samples = combination_of(run), run.scenario.plan, run.samples
-    time, whole = samples["time"].to_numpy(), not run.cut_short
+    time, whole = samples["time"], not run.cut_short
     steered = plan.steers and whole
     amplifies = steered and not plan.guidance
     spun = any(event.kind == "spin" for event in run.events)
@@ -37,7 +37,7 @@ def combination_measures(run: Run) -> Measures:
         "peak_roll": peak_of(run, "roll"),
         "peak_articulation": peak_of(run, "articulation", slice(1, None)),
         "sway_damping": sway_damping(run),
-        "distance": float(integral(time, samples["ground_speed"].abs().to_numpy())[-1]),
+        "distance": float(integral(time, np.abs(samples["ground_speed"]))[-1]),
     }
     if "path_error" in plan.measures:
         measures["path_error"] = peak(samples["path_offset"]) if whole else None
@@ -64,5 +64,5 @@ def amplification(run: Run, quantity: str) -> float | None:
 
 def _onward_speed(run: Run) -> np.ndarray:
     """The forward speed passes zero in a spin, which is no stop. At a crawl, its sign marks the stop."""
-    forward, over_ground = run.samples["speed"].to_numpy(), run.samples["ground_speed"].abs().to_numpy()
+    forward, over_ground = run.samples["speed"], np.abs(run.samples["ground_speed"])
     return np.where(over_ground > _CRAWL, np.copysign(over_ground, forward[0]), forward)

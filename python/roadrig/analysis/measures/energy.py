@@ -1,7 +1,6 @@
 """A motorcycle's energy account over a run, and the range that follows from it."""
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.signals import Measures
 from roadrig.description.manoeuvres.plan import CyclePart
@@ -19,13 +18,17 @@ def energy_measures(run: Run, vehicle: Motorcycle) -> Measures:
     """None of them has a value unless the machine got somewhere and stayed upright."""
     parts = ridden_parts(run)
     accounts = [account(run, vehicle, part) for part in parts]
-    per_metre = sum(
-        part.weight * each.drop("distance") / max(each["distance"], _LEAST_DISTANCE)
+    weights = [
+        part.weight / max(each["distance"], _LEAST_DISTANCE)
         for part, each in zip(parts, accounts, strict=True)
-    )
-    assert isinstance(per_metre, pd.Series)
-    flows = [per_metre["drive"], *-per_metre[["regenerated", *USES]]]
-    supplied, consumption = sum(flow for flow in flows if flow > 0), float(per_metre["consumption"])
+    ]
+    per_metre = {
+        name: float(np.dot(weights, [each[name] for each in accounts]))
+        for name in accounts[0]
+        if name != "distance"
+    }
+    flows = [per_metre["drive"], *(-per_metre[name] for name in ("regenerated", *USES))]
+    supplied, consumption = sum(flow for flow in flows if flow > 0), per_metre["consumption"]
     measures: Measures = {f"{name}_wh_per_km": value / _JOULES_PER_METRE for name, value in per_metre.items()}
     measures["energy_imbalance"] = float(sum(flows) / supplied) if supplied > 0.01 else None
     measures["range"] = vehicle.engine.stored_energy / consumption if consumption > 1e-3 else None
@@ -41,11 +44,11 @@ def litres_per_100_km(joules_per_metre: float, fuel_energy: float) -> float:
 
 def ridden_parts(run: Run) -> tuple[CyclePart, ...]:
     """The parts of a test cycle that was ridden to its end, or else the whole run as one."""
-    whole = CyclePart("The whole run", 0.0, float(run.samples["time"].iloc[-1]), 1.0)
+    whole = CyclePart("The whole run", 0.0, float(run.samples["time"][-1]), 1.0)
     return (whole,) if run.cut_short else run.scenario.plan.cycle_parts or (whole,)
 
 
-def account(run: Run, vehicle: Motorcycle, part: CyclePart) -> "pd.Series[float]":
+def account(run: Run, vehicle: Motorcycle, part: CyclePart) -> dict[str, float]:
     """The `distance` of that part, and its joules by term."""
     samples = run.samples
 
@@ -54,7 +57,7 @@ def account(run: Run, vehicle: Motorcycle, part: CyclePart) -> "pd.Series[float]
 
     totals = {
         name.removeprefix("energy."): at_the_ends(name)
-        for name in samples.columns
+        for name in samples.names
         if name.startswith("energy.")
     }
     # This comes from the speeds and not from a power, so that the account's closing is a check on the run.
@@ -63,4 +66,4 @@ def account(run: Run, vehicle: Motorcycle, part: CyclePart) -> "pd.Series[float]
     }
     totals["kinetic"] = np.sum([mass * at_the_ends(name) ** 2 / 2 for name, mass in masses.items()], axis=0)
     totals["distance"] = at_the_ends("x")
-    return pd.Series({name: last - first for name, (first, last) in totals.items()})
+    return {name: float(last - first) for name, (first, last) in totals.items()}

@@ -13,10 +13,10 @@ from roadrig.simulation.results import Run
 def motorcycle_measures(run: Run) -> Measures:
     vehicle, plan, table = run.scenario.vehicle, run.scenario.plan, run.samples
     assert isinstance(vehicle, Motorcycle)
-    time, speed = table["time"].to_numpy(), table["speed"].to_numpy()
+    time, speed = table["time"], table["speed"]
 
     def change(column: str) -> np.ndarray:
-        return np.asarray(table[column] - table[column].iloc[0])
+        return np.asarray(table[column] - table[column][0])
 
     measures: Measures = {
         "stopping_distance": None,

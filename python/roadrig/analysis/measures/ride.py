@@ -1,20 +1,20 @@
 """How far a motorcycle's suspension moves, and how well it isolates the rider and holds the road."""
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.signals import Measures, time_of_reaching
 from roadrig.description.motorcycle.machine import Motorcycle
 from roadrig.description.motorcycle.pose import Pose
 from roadrig.simulation.results import Run
+from roadrig.simulation.time_series import TimeSeries
 
 _NEARLY_THERE = 0.5  # m/s short of its goal, a manoeuvre is as good as over
 _RINGING = 4.0  # s for which the weighting filter goes on answering
 
 
-def wheel_compressions(table: pd.DataFrame, vehicle: Motorcycle) -> dict[str, np.ndarray]:
+def wheel_compressions(table: TimeSeries, vehicle: Motorcycle) -> dict[str, np.ndarray]:
     """Each end's compression from the stated pose, along the fork and along the rear axle's arc."""
-    joints = (table[name].to_numpy() for name in ("ThetaArmR", "ThetaFrm", "fork_length"))
+    joints = (table[name] for name in ("ThetaArmR", "ThetaFrm", "fork_length"))
     both = Pose(vehicle.body, 0j, *joints).compressions
     return {
         end: np.multiply(each, vehicle.levers[end]) for end, each in zip(vehicle.wheels, both, strict=True)
@@ -35,7 +35,7 @@ def suspension_measures(run: Run, vehicle: Motorcycle) -> Measures:
 
 
 def travel_histories(
-    table: pd.DataFrame, vehicle: Motorcycle
+    table: TimeSeries, vehicle: Motorcycle
 ) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
     """For each end that has stops, the share of its travel in use, and how far it is into its bump stop."""
     used, beyond = {}, {}
@@ -48,7 +48,7 @@ def travel_histories(
 
 def during_the_manoeuvre(run: Run) -> np.ndarray:
     """Leaves out the rebound after a stop, or after the throttle is eased at the target."""
-    time, speed, plan = run.samples["time"].to_numpy(), run.samples["speed"].to_numpy(), run.scenario.plan
+    time, speed, plan = run.samples["time"], run.samples["speed"], run.scenario.plan
     end = None
     if plan.goal is not None:
         change = plan.goal - plan.initial_speed
@@ -64,10 +64,10 @@ def ride_measures(run: Run, vehicle: Motorcycle) -> Measures:
     if len(samples) < 3 or any(event.ends_run for event in run.events):
         return dict.fromkeys(names)
     ahead = (rest.masses["rider"][1] - rest.centre("frame", "rider")).real
-    downward = (samples["az"] - ahead * samples["pitch_acceleration"]).to_numpy()
+    downward = samples["az"] - ahead * samples["pitch_acceleration"]
     loads = (samples[f"{end}.load"] for end in vehicle.wheels)
     values = [
-        weighted_rms(downward, samples["time"].iloc[1]),
+        weighted_rms(downward, samples["time"][1]),
         *(load.std(ddof=0) / load.mean() for load in loads),
     ]
     return dict(zip(names, map(float, values), strict=True))

@@ -35,7 +35,7 @@ def route_measures(run: Run, route: "Route") -> Measures:
     return {
         "swept_width": float(widths.max()) if whole else None,
         "swept_area": float(np.trapezoid(widths * shortening, swept.stations)) if whole else None,
-        "load_transfer_station": float(run.samples["station"].iloc[ratios.argmax()]),
+        "load_transfer_station": float(run.samples["station"][ratios.argmax()]),
     }
 
 
@@ -56,7 +56,7 @@ def asked_speed(run: Run, late: float = 0.0) -> np.ndarray:
 
 def speed_errors(run: Run) -> np.ndarray:
     """How much too fast each sample is. A test cycle may be ridden up to a second early or late."""
-    speed, delays = run.samples["speed"].to_numpy(), np.linspace(-1, 1, 21)
+    speed, delays = run.samples["speed"], np.linspace(-1, 1, 21)
     wanted = [asked_speed(run, late) for late in (delays if run.scenario.plan.cycle_parts else [0.0])]
     return np.asarray(speed - np.clip(speed, np.min(wanted, axis=0), np.max(wanted, axis=0)))
 
@@ -64,9 +64,9 @@ def speed_errors(run: Run) -> np.ndarray:
 def envelope(run: Run, route: "Route") -> Envelope:
     """What the outlines swept, from the path's start to the furthest station that was reached."""
     vehicle, reverses = combination_of(run), run.scenario.plan.direction < 0
-    reached = np.maximum.accumulate(np.nan_to_num(run.samples["station"].to_numpy())).clip(0.0, route.length)
+    reached = np.maximum.accumulate(np.nan_to_num(run.samples["station"])).clip(0.0, route.length)
     marks = np.linspace(0.0, reached[-1], int(min(reached[-1] / _POSE_SPACING, _MOST_POSES)) + 1)
-    poses = run.samples.iloc[np.unique(np.searchsorted(reached, marks))]
+    poses = run.samples.at(np.unique(np.searchsorted(reached, marks)))
     stations = np.linspace(0.0, reached[-1], len(poses) // 3 + 1)
     width = max(reached[-1] / max(len(stations) - 1, 1), _POSE_SPACING)
     left, right = np.full(len(stations), np.inf), np.full(len(stations), -np.inf)
@@ -79,9 +79,7 @@ def envelope(run: Run, route: "Route") -> Envelope:
             outline.front, outline.rear, int((outline.rear - outline.front) / _POINT_SPACING) + 2
         )
         for side in (-outline.width / 2, outline.width / 2):
-            guess = poses["station"].to_numpy() + (outline.front - position - last_axle * reverses) * (
-                2 * reverses - 1
-            )
+            guess = poses["station"] + (outline.front - position - last_axle * reverses) * (2 * reverses - 1)
             for behind in behinds:
                 guess, offset = _beside(route, curvature, track_of_point(poses, unit, behind, side), guess)
                 bins = np.rint(guess / width).astype(int)

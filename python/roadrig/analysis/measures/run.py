@@ -13,13 +13,14 @@ from roadrig.analysis.signals import Measures, peak, time_of_reaching
 from roadrig.description.motorcycle.machine import Motorcycle
 from roadrig.description.vehicle import Combination
 from roadrig.simulation.results import Run
+from roadrig.simulation.time_series import TimeSeries
 
 _NEAR_TARGET = 0.995
 """A driver eases off towards a speed, and may never quite pass it."""
 
 
 def run_measures(run: Run) -> Measures:
-    time, speed = run.samples["time"].to_numpy(), run.samples["speed"].to_numpy()
+    time, speed = run.samples["time"], run.samples["speed"]
     match vehicle := run.scenario.vehicle:
         case Combination():
             measures = combination_measures(run)
@@ -40,6 +41,6 @@ def run_measures(run: Run) -> Measures:
 
 def void_measures(run: Run) -> Measures:
     """The names of a failed run's measures. It gets no values, since they could look right and be wrong."""
-    first_row = run.table.iloc[:1].fillna(0.0)
-    start = replace(run, table=first_row, samples=first_row)
+    first_row = TimeSeries(run.rows.names, np.nan_to_num(run.rows.values[:1]))
+    start = replace(run, rows=first_row, samples=first_row)
     return dict.fromkeys(run_measures(start)) if len(start.samples) else {}

@@ -51,13 +51,13 @@ def amplified_swing(run: Run, gain: float) -> float:
     """The greatest swing that is over `gain` times the steer's, in it and the swing before. 0 if none is."""
     greatest = 0.0
     for swings in map(swings_of, _articulations(run)):
-        sizes, steer = swings.sizes[1:], swings.range_of(run.samples["steer"].to_numpy(), 2)
+        sizes, steer = swings.sizes[1:], swings.range_of(run.samples["steer"], 2)
         greatest = sizes[_is_sway(run, swings)[1:] & (sizes > gain * steer)].max(initial=greatest)
     return float(greatest)
 
 
 def _articulations(run: Run) -> list[np.ndarray]:
-    return [run.samples[f"{unit.name}.articulation"].to_numpy() for unit in combination_of(run).units[1:]]
+    return [run.samples[f"{unit.name}.articulation"] for unit in combination_of(run).units[1:]]
 
 
 def _growing_cycles(run: Run, swings: Swings) -> list[float]:
@@ -65,7 +65,7 @@ def _growing_cycles(run: Run, swings: Swings) -> list[float]:
     sizes = swings.sizes
     driven = np.full(len(sizes[2:]), _growth_from(run.scenario.road))
     if run.scenario.plan.steers_at_will:
-        driven += _GROWTH_PER_STEER * swings.range_of(run.samples["steer"].to_numpy(), 3)
+        driven += _GROWTH_PER_STEER * swings.range_of(run.samples["steer"], 3)
     grows = _free_cycles(run, swings) & (sizes[2:] > _LEAST_GROWTH * sizes[:-2] + driven)
     ratios: list[float] = []
     for first, stop in np.flatnonzero(np.diff(grows, prepend=False, append=False)).reshape(-1, 2):
@@ -93,14 +93,14 @@ def _decay(run: Run, angle: np.ndarray, swings: Swings) -> float | None:
         return _decay_after(run, angle - angle[0], swings, plan.sine.end)
     if _growth_from(run.scenario.road):
         return None
-    sizes, steer = swings.sizes[2:], swings.range_of(run.samples["steer"].to_numpy(), 3)
+    sizes, steer = swings.sizes[2:], swings.range_of(run.samples["steer"], 3)
     readable = _free_cycles(run, swings) & (sizes > _NOTABLE / 5) & (steer < 0.01 * sizes)
     ratios = swings.damping_ratios()[readable]
     return max(float(np.median(ratios)), 0.0) if len(ratios) > 1 else None
 
 
 def _decay_after(run: Run, response: np.ndarray, swings: Swings, release: float) -> float | None:
-    time = run.samples["time"].to_numpy()
+    time = run.samples["time"]
     free, sizes = time >= release, swings.sizes
     # A faint stir that goes on for ever would make the ratio fall with the run's duration.
     stays_faint = np.maximum.accumulate(sizes[::-1])[::-1] < _faint(swings)
@@ -124,14 +124,14 @@ def _reaches_the_rear(run: Run, time: float) -> float:
 
 def _is_sway(run: Run, swings: Swings) -> np.ndarray:
     """Whether each swing has the pace of a sway, and begins at speed."""
-    lasts = np.diff(run.samples["time"].to_numpy()[swings.rows])
-    speeds = run.samples["speed"].to_numpy()[swings.rows[:-1]]
+    lasts = np.diff(run.samples["time"][swings.rows])
+    speeds = run.samples["speed"][swings.rows[:-1]]
     return np.asarray((lasts > _SWING_TIMES[0]) & (lasts < _SWING_TIMES[1]) & (speeds > _SLOWEST))
 
 
 def _free_cycles(run: Run, swings: Swings) -> np.ndarray:
     """Whether each cycle is clear of every disturbance, until that has reached the last unit."""
-    turns, free = run.samples["time"].to_numpy()[swings.rows], _is_sway(run, swings)
+    turns, free = run.samples["time"][swings.rows], _is_sway(run, swings)
     for start, end in _disturbances(run):
         free &= (turns[1:] <= start) | (turns[:-1] >= _reaches_the_rear(run, end))
     return np.asarray(free[:-2] & free[1:-1] & free[2:])
@@ -144,7 +144,7 @@ def _disturbances(run: Run) -> Iterator[Span]:
         yield gust.start, gust.start + gust.ramp
         yield gust.start + gust.duration - gust.ramp, gust.start + gust.duration
     if bump := run.scenario.road.bump:
-        time = run.samples["time"].to_numpy()
-        covered = integral(time, np.abs(run.samples["speed"].to_numpy()))
+        time = run.samples["time"]
+        covered = integral(time, np.abs(run.samples["speed"]))
         start, end = np.interp([bump.distance, bump.distance + bump.length], covered, time)
         yield start, end

@@ -31,14 +31,14 @@ def handling(run: Run) -> Handling:
     vehicle, samples = combination_of(run), run.samples
     side = math.copysign(1.0, run.scenario.plan.cornering_goal or 1.0)
     speed, yaw_rate = (
-        samples["speed"].to_numpy(),
-        side * samples[f"{vehicle.units[0].name}.yaw_rate"].to_numpy(),
+        samples["speed"],
+        side * samples[f"{vehicle.units[0].name}.yaw_rate"],
     )
     acceleration = np.nan_to_num(speed * yaw_rate)
     rows = np.flatnonzero(acceleration >= np.maximum.accumulate(acceleration))
-    rows = rows[(samples["time"].to_numpy()[rows] >= run.scenario.plan.start) & (speed[rows] > 0)]
+    rows = rows[(samples["time"][rows] >= run.scenario.plan.start) & (speed[rows] > 0)]
     at_a_crawl = np.arctan(vehicle.abilities.geometry[0].equivalent_wheelbase * yaw_rate[rows] / speed[rows])
-    return Handling(rows, acceleration[rows], side * samples["steer"].to_numpy()[rows] - at_a_crawl)
+    return Handling(rows, acceleration[rows], side * samples["steer"][rows] - at_a_crawl)
 
 
 def runs_away(run: Run) -> bool:
@@ -46,7 +46,7 @@ def runs_away(run: Run) -> bool:
     diagram, aims = handling(run), GRAVITY * np.array(ACCELERATIONS_G)
     if diagram.acceleration.max(initial=0.0) < aims[1]:
         return False
-    steer = np.abs(run.samples["steer"] - run.samples["steer"].iloc[0]).to_numpy()[diagram.rows]
+    steer = np.abs(run.samples["steer"] - run.samples["steer"][0])[diagram.rows]
     rise, extra = (
         np.diff(np.interp(aims, diagram.acceleration, each))[0] for each in (steer, diagram.extra_steer)
     )
@@ -59,8 +59,8 @@ def steer_share(run: Run) -> float:
     Headings are compared, not yaw rates, so that the slow motion counts and the quick lags do not.
     """
     vehicle, samples = combination_of(run), run.samples
-    time, speed = samples["time"].to_numpy(), samples["speed"].to_numpy()
-    steer, yaw_rate = (samples[name].to_numpy() for name in ("steer", f"{vehicle.units[0].name}.yaw_rate"))
+    time, speed = samples["time"], samples["speed"]
+    steer, yaw_rate = (samples[name] for name in ("steer", f"{vehicle.units[0].name}.yaw_rate"))
     steered = integral(time, (steer - steer[0]) * speed / vehicle.abilities.wheelbase)
     turned = integral(time, yaw_rate - yaw_rate[0])
     return float(steered @ turned / (turned @ turned)) if turned.any() else 0.0

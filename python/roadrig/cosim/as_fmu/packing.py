@@ -15,10 +15,10 @@ from roadrig.errors import InputError
 from roadrig.progress import Progress, silent
 from roadrig.toolchain.archive import pack, unpack
 from roadrig.toolchain.assembly import binary_of, scratch_folder
-from roadrig.toolchain.binary import PLATFORMS, fmi2_folders
 from roadrig.toolchain.build_cache import in_parallel
 from roadrig.toolchain.documentation import add_documentation
 from roadrig.toolchain.library import LIBRARY, needed_files
+from roadrig.toolchain.platforms import PLATFORMS, fmi2_folders
 
 
 def write_fmu(

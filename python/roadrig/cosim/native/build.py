@@ -9,8 +9,9 @@ from roadrig.cache import cache_folder
 from roadrig.cosim.native.contents import contents, name_of
 from roadrig.errors import ToolchainError
 from roadrig.progress import Progress
-from roadrig.toolchain.binary import PLATFORMS, run_compiler
+from roadrig.toolchain.binary import run_compiler
 from roadrig.toolchain.build_cache import exclusive, files_under, fingerprint, made_once
+from roadrig.toolchain.platforms import PLATFORMS
 
 _FLAGS = (
     *("-shared", "-s", "-O2", "-g0", "-lm", "-fPIC", "-fvisibility=hidden"),

@@ -8,8 +8,8 @@ from typing import Any
 
 from roadrig.cosim.native.contents import name_of
 from roadrig.progress import Progress, silent
-from roadrig.toolchain.binary import PLATFORMS, host_platform
 from roadrig.toolchain.library import PREBUILT
+from roadrig.toolchain.platforms import PLATFORMS, host_platform
 
 
 def library_file(platform: str, progress: Progress = silent) -> Path:

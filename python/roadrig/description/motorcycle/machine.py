@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from roadrig.description.manoeuvres.abilities import Abilities
 from roadrig.description.manoeuvres.manoeuvre import TOP_SPEED
 from roadrig.description.motorcycle.engine import USUAL_ROLLING_RESISTANCE, Engine, road_load
-from roadrig.description.motorcycle.file import BodyTable
 from roadrig.description.motorcycle.pose import Pose
 from roadrig.description.origin import Described
 from roadrig.description.vehicle import Tyre
+
+if TYPE_CHECKING:
+    from roadrig.description.motorcycle.file import BodyTable
 
 _FAR = 10.0  # m or rad, beyond any travel
 
@@ -84,7 +86,7 @@ class Load:
 class Motorcycle(Described):
     kind: ClassVar[str] = "motorcycle"
 
-    body: BodyTable  # only `Tair` and `Pabs` may be None, which leaves them to the scenario
+    body: "BodyTable"  # only `Tair` and `Pabs` may be None, which leaves them to the scenario
     loads: tuple[Load, ...]  # they are part of the body's frame
     front: Wheel
     rear: Wheel

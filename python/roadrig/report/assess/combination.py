@@ -100,7 +100,7 @@ def _rollover_plots(group: GroupRollover) -> list[Plot]:
 
 
 def _lane_change(evidence: lane_change.LaneChangeEvidence, vehicle: Combination) -> list[Block]:
-    run, table, axles = evidence.run, evidence.run.table, axle_names(vehicle.units)
+    run, table, axles = evidence.run, evidence.run.rows, axle_names(vehicle.units)
     paths = [
         Line(name, table[f"{axle}.x"], table[f"{axle}.y"], shade)
         for name, axle, shade in (("first axle", axles[0], INK), ("last axle", axles[-1], ALERT))
@@ -121,7 +121,7 @@ def _lane_change(evidence: lane_change.LaneChangeEvidence, vehicle: Combination)
 
 
 def _pulse(evidence: pulse.Pulse, vehicle: Combination) -> list[Block]:
-    time, plots = evidence.run.table["time"], list[Block]()
+    time, plots = evidence.run.rows["time"], list[Block]()
     for title, signal, unit_name, first in (
         ("Articulation", "articulation", "deg", 1),
         ("Yaw rate", "yaw_rate", "deg/s", 0),
@@ -163,9 +163,12 @@ def _turn(evidence: turns.TurnEvidence, vehicle: Combination) -> list[Block]:
         name = f"{MEASURES[measure].in_a_sentence} {MEASURES[measure].shown(gap.size)}"
         guides.append(Shape(ends, shade, width=4, name=name, in_legend=True))
     envelope = path_plot(
-        run.table, vehicle, title="Swept envelope, to scale", guides=guides, marks=_endings(run)
+        run.rows, vehicle, title="Swept envelope, to scale", guides=guides, marks=_endings(run)
     )
-    return [envelope, Folded("Replay", [run_replay(replace(run, table=run.table[::-10][::-1]))])]
+    return [
+        envelope,
+        Folded("Replay", [run_replay(replace(run, rows=run.rows.at(np.arange(len(run.rows))[::-10][::-1])))]),
+    ]
 
 
 def _fills(evidence: FillEvidence) -> Plot:
@@ -201,14 +204,14 @@ def _tracking(evidence: TrackingEvidence) -> Plot:
 
 
 def _stop(evidence: Stop) -> list[Block]:
-    table = evidence.run.table[evidence.run.table["speed"] > 0.5][::2]
+    table = evidence.run.rows.at(evidence.run.rows["speed"] > 0.5).at(np.s_[::2])
     lines = []
     for index, axle in enumerate(axle_names(combination_of(evidence.run).units)):
         force, load = (
             table[f"{axle}.left.{name}"] + table[f"{axle}.right.{name}"] for name in ("fx", "load")
         )
         dash = ("solid", "dash", "dot")[index // 8 % 3]
-        lines.append(Line(axle_label(axle), table["time"], -force / load.clip(lower=1.0), dash=dash))
+        lines.append(Line(axle_label(axle), table["time"], -force / load.clip(min=1.0), dash=dash))
     caption = "The axle that uses the most friction is the first to lock."
     return [
         line_plot("Speed", "Time, s", "km/h", [Line("", table["time"], table["speed"] * scale("km/h"), INK)]),

@@ -12,7 +12,7 @@ from roadrig.report.units import scale
 def motorcycle_evidence(evidence: object, vehicle: Motorcycle) -> list[Block]:
     if not isinstance(evidence, Effort):
         return []
-    table, marks = evidence.run.table, event_marks(evidence.run)
+    table, marks = evidence.run.rows, event_marks(evidence.run)
     speed = Line("", table["time"], table["speed"] * scale("km/h"), INK)
     blocks: list[Block] = [line_plot("Speed", "Time, s", "km/h", [speed], x_marks=marks)]
     if evidence.usage:

@@ -15,6 +15,7 @@ from roadrig.report.histories import LEAST_SPAN
 from roadrig.report.labels import measure_labels
 from roadrig.report.plots import MUTED, Line, Mark, axis, colour, line_plot, literal
 from roadrig.report.units import scale
+from roadrig.simulation.time_series import TimeSeries
 
 PLOTTED_COLUMNS = frozenset(
     [
@@ -171,7 +172,8 @@ def _histories(table: pd.DataFrame) -> Iterator[tuple[_Key, pd.Series]]:
     sources += [(f"{end.capitalize()} wheel load", "kN", f"{end}.load") for end in ("front", "rear")]
     yield from (((title, unit), table[column]) for title, unit, column in sources if column in table)
     if axles := [name for name in _axles(table) if units and name.startswith(f"{units[-1]}.")]:
-        yield ("Load transfer ratio of the last unit", ""), pd.Series(load_transfer(table, axles))
+        loads = TimeSeries.of({name: table[name] for name in table.columns if name.endswith(".load")})
+        yield ("Load transfer ratio of the last unit", ""), pd.Series(load_transfer(loads, axles))
     if "fork_length" in table:
         yield ("Fork dive", "mm"), table["fork_length"].iloc[0] - table["fork_length"]
         yield ("Pitch from the start, nose up", "deg"), table["pitch"] - table["pitch"].iloc[0]

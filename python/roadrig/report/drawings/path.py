@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.measures.histories import axle_names, track_of, track_of_point
 from roadrig.description.vehicle import Combination, Unit
@@ -13,6 +12,7 @@ from roadrig.report.blocks import Plot
 from roadrig.report.drawings.canvas import Point, Shape, scale_plot
 from roadrig.report.drawings.combination import overall_length, plan_body
 from roadrig.report.plots import ALERT, INK, Line, Mark, colour, line_plot
+from roadrig.simulation.time_series import TimeSeries
 
 _SWEPT = "#e3e9ef"
 _PATH_SPACING = 0.4
@@ -25,7 +25,7 @@ _ROWS_PER_OUTLINE = 5
 
 
 def path_plot(
-    table: pd.DataFrame,
+    table: TimeSeries,
     vehicle: Combination,
     *,
     title: str = "From above, to scale",
@@ -33,11 +33,11 @@ def path_plot(
     marks: Sequence[Mark] = (),
 ) -> Plot:
     """The axles' paths and the swept area, with the vehicle at a few times. `marks` are at times."""
-    distance, time = _distance(table, vehicle), table["time"].to_numpy()
+    distance, time = _distance(table, vehicle), table["time"]
     count = int(np.clip(distance[-1] / (1.25 * overall_length(vehicle)) + 1, 2, _MOST_POSES))
     rows = _spaced_rows(distance, int(np.clip(distance[-1] / _PATH_SPACING, 200, _MOST_PATH_POINTS)))
-    tracks = _end_tracks(table.iloc[rows], vehicle)
-    shapes = _swept_area(table.iloc[rows], vehicle) if distance[-1] <= _LONGEST_SWEPT_PATH else []
+    tracks = _end_tracks(table.at(rows), vehicle)
+    shapes = _swept_area(table.at(rows), vehicle) if distance[-1] <= _LONGEST_SWEPT_PATH else []
     shapes += [
         Shape(_points(track), shade, name=name, in_legend=True) for name, (track, shade) in tracks.items()
     ]
@@ -46,10 +46,12 @@ def path_plot(
     clearance = 0.016 * max(np.ptp(first.real) + overall_length(vehicle), 2.5 * np.ptp(first.imag))
     for row in _spaced_rows(distance, count):
         for index, unit in enumerate(vehicle.units):
-            x, y, yaw = (table[f"{unit.name}.{key}"].iloc[row] for key in ("axle1.x", "axle1.y", "yaw"))
+            x, y, yaw = (table[f"{unit.name}.{key}"].item(row) for key in ("axle1.x", "axle1.y", "yaw"))
             shapes += [shape.placed(x, y, yaw) for shape in plan_body(unit, colour(index))]
         lead = vehicle.units[0]
-        beside = track_of_point(table.iloc[row : row + 1], lead, 0, -lead.outline.width / 2 - clearance)[0]
+        beside = track_of_point(table.at(np.s_[row : row + 1]), lead, 0, -lead.outline.width / 2 - clearance)[
+            0
+        ]
         points.append(Point(beside.real, beside.imag, label=f"{time[row]:.1f} s", label_at="middle center"))
     # Events often come close together, so the legend names them.
     for mark, symbol in zip(marks, cycle(_EVENT_SYMBOLS)):
@@ -62,7 +64,7 @@ def path_plot(
     return plot
 
 
-def stretched_path_plot(table: pd.DataFrame, vehicle: Combination) -> list[Plot]:
+def stretched_path_plot(table: TimeSeries, vehicle: Combination) -> list[Plot]:
     """The paths with y stretched, if they are too slender to read to scale."""
     tracks = _end_tracks(table, vehicle)
     first = tracks["first axle"][0]
@@ -75,7 +77,7 @@ def stretched_path_plot(table: pd.DataFrame, vehicle: Combination) -> list[Plot]
     return [replace(plot, height=260)]
 
 
-def _distance(table: pd.DataFrame, vehicle: Combination) -> np.ndarray:
+def _distance(table: TimeSeries, vehicle: Combination) -> np.ndarray:
     first = track_of(table, axle_names(vehicle.units)[0])
     return np.cumsum(np.abs(np.diff(first, prepend=first[0])))
 
@@ -84,13 +86,13 @@ def _spaced_rows(distance: np.ndarray, count: int) -> np.ndarray:
     return np.unique(np.searchsorted(distance, np.linspace(0, distance[-1], count)))
 
 
-def _end_tracks(table: pd.DataFrame, vehicle: Combination) -> dict[str, tuple[np.ndarray, str]]:
+def _end_tracks(table: TimeSeries, vehicle: Combination) -> dict[str, tuple[np.ndarray, str]]:
     axles = axle_names(vehicle.units)
     return {"first axle": (track_of(table, axles[0]), INK), "last axle": (track_of(table, axles[-1]), ALERT)}
 
 
-def _swept_area(table: pd.DataFrame, vehicle: Combination) -> list[Shape]:
-    sparse = table.iloc[[*range(0, len(table), len(table) // 400 + 1), -1]]
+def _swept_area(table: TimeSeries, vehicle: Combination) -> list[Shape]:
+    sparse = table.at([*range(0, len(table), len(table) // 400 + 1), -1])
     areas = [
         Shape(_points(edge), _SWEPT, _SWEPT, name="swept area")
         for unit in vehicle.units
@@ -99,7 +101,7 @@ def _swept_area(table: pd.DataFrame, vehicle: Combination) -> list[Shape]:
     return [replace(areas[0], in_legend=True), *areas[1:]]
 
 
-def _swept(table: pd.DataFrame, unit: Unit) -> list[np.ndarray]:
+def _swept(table: TimeSeries, unit: Unit) -> list[np.ndarray]:
     """Polygons that together cover what the outline passes over.
 
     The outer edge is traced by a corner, and the inner one by the side, level with the unit's fixed axles.

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import assert_never
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.modes.spectrum import Root
 from roadrig.analysis.modes.study import Study
@@ -18,6 +17,7 @@ from roadrig.report.replay.combination import combination_puppet
 from roadrig.report.replay.motorcycle import motorcycle_puppet
 from roadrig.report.replay.road import LEVEL, straight_road
 from roadrig.report.replay.scene import Clip, scene
+from roadrig.simulation.time_series import TimeSeries
 
 _PERIOD = 2.0  # s
 _TIME = np.linspace(0, _PERIOD, 25)
@@ -65,9 +65,9 @@ def _clip(study: Study, mode: Mode, root: Root, when: str) -> Clip:
     return Clip(_TIME, replace(puppet, contacts=()), name, words)
 
 
-def _cycle(study: Study, root: Root, room: dict[str, float]) -> pd.DataFrame:
+def _cycle(study: Study, root: Root, room: dict[str, float]) -> TimeSeries:
     """The columns of a run through one cycle, which starts at the end of the largest swing."""
     used = [size / room.get(name.rpartition(".")[2], _ANY_OTHER) for name, size in root.motion.items()]
     turning = np.exp(2j * np.pi * _TIME / _PERIOD) / max(used, key=abs)
     columns = {name: rest + (root.motion.get(name, 0) * turning).real for name, rest in study.pose.items()}
-    return pd.DataFrame(columns | {"time": _TIME})
+    return TimeSeries.of(columns | {"time": _TIME})

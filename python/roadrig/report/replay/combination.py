@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
-import pandas as pd
 
 from roadrig.analysis.measures.histories import axle_names, offtracking, track_of, track_of_point
 from roadrig.description.manoeuvres.centre_line import arc
@@ -28,6 +27,7 @@ from roadrig.report.replay.road import (
 from roadrig.report.replay.scene import Readout
 from roadrig.report.replay.solids import FRAME, Contact, Node, Puppet, Solid, rod, wheel
 from roadrig.report.replay.tanks import liquid_nodes
+from roadrig.simulation.time_series import TimeSeries
 
 NOTABLE_SLIDE = 0.3
 """How far the speed over the ground may exceed the forward speed before both are shown, in m/s."""
@@ -39,14 +39,14 @@ _CRAWL = 1.0  # m/s
 _MOST_OFFTRACKING = 12.0  # m
 
 
-def combination_puppet(vehicle: Combination, table: pd.DataFrame) -> Puppet:
+def combination_puppet(vehicle: Combination, table: TimeSeries) -> Puppet:
     nodes, contacts, names = list[Node](), list[Contact](), axle_names(vehicle.units)
     trails = {names[0]: INK, names[-1]: ALERT}
     for index, unit in enumerate(vehicle.units):
         body = _body(unit, bodywork(vehicle, index, colour(index)), table)
         nodes += [body, *_liquids(unit, body, table)]
         for axle, name in zip(unit.axles, axle_names([unit]), strict=True):
-            place, roll = [table[f"{name}.{key}"] for key in "xyz"], table[f"{name}.roll"].to_numpy()
+            place, roll = [table[f"{name}.{key}"] for key in "xyz"], table[f"{name}.roll"]
             nodes.append(beam := Node(name, _beam(axle), place, (roll, 0.0, body.angles[2])))
             steer, body_roll = _steer(vehicle, axle, name, table), np.asarray(body.angles[0]) - roll
             for side, sign in _SIDES.items():
@@ -56,8 +56,8 @@ def combination_puppet(vehicle: Combination, table: pd.DataFrame) -> Puppet:
                 nodes += [hub, contacts[-1].wheel]
     corners, tops = [], []
     for unit in vehicle.units:
-        outline, roll = unit.outline, table[f"{unit.name}.roll"].to_numpy()
-        lean = 1j * outline.height * np.sin(roll) * np.exp(1j * table[f"{unit.name}.yaw"].to_numpy())
+        outline, roll = unit.outline, table[f"{unit.name}.roll"]
+        lean = 1j * outline.height * np.sin(roll) * np.exp(1j * table[f"{unit.name}.yaw"])
         for end, across in product((outline.front, outline.rear), (-0.5, 0.5)):
             foot = track_of_point(table, unit, end, across * outline.width)
             corners += [foot, foot + lean]
@@ -72,13 +72,11 @@ def combination_puppet(vehicle: Combination, table: pd.DataFrame) -> Puppet:
     )
 
 
-def combination_readouts(vehicle: Combination, table: pd.DataFrame) -> list[Readout]:
+def combination_readouts(vehicle: Combination, table: TimeSeries) -> list[Readout]:
     last = vehicle.units[-1].name
     speeds = {"Speed over the ground": "ground_speed", "Forward speed": "speed"}
     return [
-        Readout(
-            "Distance", integral(table["time"].to_numpy(), table["ground_speed"].abs().to_numpy()), "m", 1
-        ),
+        Readout("Distance", integral(table["time"], np.abs(table["ground_speed"])), "m", 1),
         *(
             Readout(label, table[column], "km/h", 1)
             for label, column in (speeds if slides(table) else {"Speed": "speed"}).items()
@@ -90,11 +88,11 @@ def combination_readouts(vehicle: Combination, table: pd.DataFrame) -> list[Read
     ]
 
 
-def slides(table: pd.DataFrame) -> bool:
-    return bool((table["ground_speed"].abs() - table["speed"].abs()).max() > NOTABLE_SLIDE)
+def slides(table: TimeSeries) -> bool:
+    return bool((np.abs(table["ground_speed"]) - np.abs(table["speed"])).max() > NOTABLE_SLIDE)
 
 
-def combination_road(vehicle: Combination, scenario: Scenario, table: pd.DataFrame) -> Road:
+def combination_road(vehicle: Combination, scenario: Scenario, table: TimeSeries) -> Road:
     """The manoeuvre's own road if it has one, straight lanes if they will do, and else the line driven."""
     plan, axles, surface = scenario.plan, axle_names(vehicle.units), _surface(vehicle, table)
     if not scenario.road.is_uneven and not scenario.road.bank and np.abs(surface.z).max() < _READING_ERROR:
@@ -115,14 +113,14 @@ def combination_road(vehicle: Combination, scenario: Scenario, table: pd.DataFra
         covered = stations(driven)
         near_start, near_end = np.interp([1.0, covered[-1] - 1.0], covered, driven)
         line = with_run_outs(driven, *np.angle([near_start - driven[0], driven[-1] - near_end]))
-    aside = np.nan_to_num(offtracking(table.iloc[:: len(table) // 500 + 1], vehicle)) * plan.direction
+    aside = np.nan_to_num(offtracking(table.at(np.s_[:: len(table) // 500 + 1]), vehicle)) * plan.direction
     left, right = np.clip([aside.min(), aside.max()], [-_MOST_OFFTRACKING, 0], [0, _MOST_OFFTRACKING])
     return Road(line, surface, (left - 0.7 * LANE_WIDTH, right + 0.7 * LANE_WIDTH), [0.0])
 
 
-def _heading(vehicle: Combination, table: pd.DataFrame) -> np.ndarray:
+def _heading(vehicle: Combination, table: TimeSeries) -> np.ndarray:
     """Where the camera looks: along the vehicle or, so that a spin shows as one, along its course."""
-    time, moving = table["time"].to_numpy(), table["ground_speed"].abs().to_numpy() > _CRAWL
+    time, moving = table["time"], np.abs(table["ground_speed"]) > _CRAWL
     yaw = np.mean([table[f"{unit.name}.yaw"] for unit in vehicle.units], axis=0)
     if not (slides(table) and moving.any()):
         return np.asarray(yaw)
@@ -132,7 +130,7 @@ def _heading(vehicle: Combination, table: pd.DataFrame) -> np.ndarray:
     return np.asarray(np.interp(time, time[moving], course))
 
 
-def _body(unit: Unit, solids: list[Solid], table: pd.DataFrame) -> Node:
+def _body(unit: Unit, solids: list[Solid], table: TimeSeries) -> Node:
     """With its lifted axles. The results place a body by the CM of all of it that does not slosh."""
     placed = [(solid, np.zeros(3)) for solid in solids]
     for axle in unit.lifted_axles:
@@ -153,7 +151,7 @@ def _body(unit: Unit, solids: list[Solid], table: pd.DataFrame) -> Node:
     )
 
 
-def _liquids(unit: Unit, body: Node, table: pd.DataFrame) -> Iterator[Node]:
+def _liquids(unit: Unit, body: Node, table: TimeSeries) -> Iterator[Node]:
     for number, load in enumerate(unit.loads, 1):
         if load.liquid and load.mass:
             name = f"{unit.name}.tank{number}"
@@ -186,33 +184,33 @@ def _tyres(axle: Axle) -> list[Solid]:
     return [solid for centre in centres for solid in wheel(axle.tyre.radius, _tyre_width(axle), centre)]
 
 
-def _steer(vehicle: Combination, axle: Axle, name: str, table: pd.DataFrame) -> np.ndarray | float:
+def _steer(vehicle: Combination, axle: Axle, name: str, table: TimeSeries) -> np.ndarray | float:
     if axle.steering:
-        return table[f"{name}.steer"].to_numpy()
+        return table[f"{name}.steer"]
     if not axle.steered:
         return 0.0
     leader = vehicle.units[0]
     pivot, first = leader.pivot(), next(each for each in leader.axles if each.steered)
-    return np.arctan((pivot - axle.behind) / (pivot - first.behind) * np.tan(table["steer"].to_numpy()))
+    return np.arctan((pivot - axle.behind) / (pivot - first.behind) * np.tan(table["steer"]))
 
 
-def _contact(axle: Axle, hub: Node, name: str, side: int, table: pd.DataFrame, trail: str) -> Contact:
-    turn = integral(table["time"].to_numpy(), table[f"{name}.spin"].to_numpy())
+def _contact(axle: Axle, hub: Node, name: str, side: int, table: TimeSeries, trail: str) -> Contact:
+    turn = integral(table["time"], table[f"{name}.spin"])
     outboard = side * ((axle.dual_spacing + _tyre_width(axle)) / 2 + 0.35 * axle.tyre.radius)
-    forces = [table[f"{name}.{force}"].to_numpy() for force in ("fx", "fy", "load")]
+    forces = [table[f"{name}.{force}"] for force in ("fx", "fy", "load")]
     node = Node(name, _tyres(axle), angles=(0.0, -turn, 0.0), parent=hub)
     return Contact(node, axle.tyre.radius, outboard, forces, trail)
 
 
-def _surface(vehicle: Combination, table: pd.DataFrame) -> Surface:
+def _surface(vehicle: Combination, table: TimeSeries) -> Surface:
     """The road as the first axle met it. Under a lifted wheel it is bridged from where that wheel touched."""
     unit = vehicle.units[0]
     axle, name = unit.axles[0], axle_names([unit])[0]
     loads = np.array([table[f"{name}.{side}.load"] for side in _SIDES])
     rise = np.outer([-0.5, 0.5], axle.track * np.sin(table[f"{name}.roll"]))
     pressed = loads / (axle.tyres_per_side * axle.tyre.vertical_stiffness)
-    upright = np.cos(table[f"{name}.roll"].to_numpy())
-    sides = table[f"{name}.z"].to_numpy() + rise + (axle.tyre.radius - pressed) * upright
+    upright = np.cos(table[f"{name}.roll"])
+    sides = table[f"{name}.z"] + rise + (axle.tyre.radius - pressed) * upright
     rows, (left, right) = np.arange(len(table)), loads > 0
 
     def bridged(values: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -220,5 +218,5 @@ def _surface(vehicle: Combination, table: pd.DataFrame) -> Surface:
 
     half_fall = bridged(sides[1] - sides[0], left & right) / 2
     middle = bridged(np.where(left, sides[0] + half_fall, sides[1] - half_fall), left | right)
-    yaw = table[f"{unit.name}.yaw"].to_numpy()
+    yaw = table[f"{unit.name}.yaw"]
     return surface_under(track_of(table, name), yaw, axle.track, middle + np.outer([-1, 1], half_fall))

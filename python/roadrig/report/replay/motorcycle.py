@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from roadrig.description.manoeuvres.schedule import integral
 from roadrig.description.motorcycle.machine import Motorcycle
@@ -24,6 +23,7 @@ from roadrig.report.replay.solids import (
     capsule,
     rod,
 )
+from roadrig.simulation.time_series import TimeSeries
 
 _FORK_SPACING, _ARM_SPACING = 0.1, 0.13  # m, to each side
 _LEAST_PASSENGER = 35.0  # kg; a load this heavy over the seat is drawn as a person
@@ -31,10 +31,8 @@ _LUGGAGE_DENSITY = 450.0  # kg/m3
 _TYRE_WIDTHS = {"front": 0.12, "rear": 0.17}
 
 
-def motorcycle_puppet(vehicle: Motorcycle, table: pd.DataFrame) -> Puppet:
-    x, z, arm, frame, fork = (
-        table[key].to_numpy() for key in ("x", "z", "ThetaArmR", "ThetaFrm", "fork_length")
-    )
+def motorcycle_puppet(vehicle: Motorcycle, table: TimeSeries) -> Puppet:
+    x, z, arm, frame, fork = (table[key] for key in ("x", "z", "ThetaArmR", "ThetaFrm", "fork_length"))
     pose = Pose(vehicle.body, x + 1j * (z - vehicle.rear.tyre.radius), arm, frame, fork)
 
     def node(name: str, parts: list[Solid], origin: np.ndarray, pitch: np.ndarray) -> Node:
@@ -42,9 +40,9 @@ def motorcycle_puppet(vehicle: Motorcycle, table: pd.DataFrame) -> Puppet:
 
     contacts = []
     for (end, wheel), axle in zip(vehicle.wheels.items(), (pose.front_axle, pose.rear_axle), strict=True):
-        turn = integral(table["time"].to_numpy(), table[f"{end}.spin"].to_numpy())
+        turn = integral(table["time"], table[f"{end}.spin"])
         moving = node(end, _wheel(wheel.tyre.radius, _TYRE_WIDTHS[end]), axle, -turn)
-        forces = (table[f"{end}.fx"].to_numpy(), 0.0, table[f"{end}.load"].to_numpy())
+        forces = (table[f"{end}.fx"], 0.0, table[f"{end}.load"])
         contacts.append(Contact(moving, wheel.tyre.radius, 0.3, forces))
     nodes = [
         node("frame", _frame(vehicle), pose.pivot, pose.pitch),
@@ -58,8 +56,8 @@ def motorcycle_puppet(vehicle: Motorcycle, table: pd.DataFrame) -> Puppet:
     return Puppet(nodes, footprint, max(1.8, top + 0.9), np.zeros(len(table)), contacts)
 
 
-def motorcycle_readouts(vehicle: Motorcycle, table: pd.DataFrame) -> list[Readout]:
-    change = table[["x", "pitch", "fork_length"]] - table[["x", "pitch", "fork_length"]].iloc[0]
+def motorcycle_readouts(vehicle: Motorcycle, table: TimeSeries) -> list[Readout]:
+    change = table.columns(["x", "pitch", "fork_length"]) - table.columns(["x", "pitch", "fork_length"])[0]
     return [
         Readout("Distance", change["x"], "m", 1),
         Readout("Speed", table["speed"], "km/h", 1),
@@ -70,12 +68,10 @@ def motorcycle_readouts(vehicle: Motorcycle, table: pd.DataFrame) -> list[Readou
     ]
 
 
-def motorcycle_road(vehicle: Motorcycle, table: pd.DataFrame) -> Road:
+def motorcycle_road(vehicle: Motorcycle, table: TimeSeries) -> Road:
     """As the front wheel met it. The motorcycle's axes follow the grade, so the road is level in them."""
-    pose = Pose(
-        vehicle.body, *(table[key].to_numpy() for key in ("x", "ThetaArmR", "ThetaFrm", "fork_length"))
-    )
-    place, z = pose.front_axle.real + 0j, -table["front.road_height"].to_numpy()
+    pose = Pose(vehicle.body, *(table[key] for key in ("x", "ThetaArmR", "ThetaFrm", "fork_length")))
+    place, z = pose.front_axle.real + 0j, -table["front.road_height"]
     return straight_road(place, surface_under(place, np.zeros(len(z)), 1.0, np.array([z, z])))
 
 

@@ -18,7 +18,7 @@ _COARSE_FRAMES = 0.15  # s
 
 def run_replay(run: Run, link: str = "") -> Replay:
     """The plots that have the same `link` share its cursor."""
-    table = run.table
+    table = run.rows
     match vehicle := run.scenario.vehicle:
         case Combination():
             puppet, readouts = combination_puppet(vehicle, table), combination_readouts(vehicle, table)
@@ -27,10 +27,10 @@ def run_replay(run: Run, link: str = "") -> Replay:
         case Motorcycle():
             puppet, readouts = motorcycle_puppet(vehicle, table), motorcycle_readouts(vehicle, table)
             road, view = motorcycle_road(vehicle, table), "Side"
-            note, tilt = "", table["incline"].to_numpy()
+            note, tilt = "", table["incline"]
         case _:
             assert_never(vehicle)
-    clip = Clip(table["time"].to_numpy(), puppet, readouts=readouts, marks=event_marks(run), tilt=tilt)
+    clip = Clip(table["time"], puppet, readouts=readouts, marks=event_marks(run), tilt=tilt)
     gap = np.diff(clip.time[frames_of(clip)]).max(initial=0)
     notes = (
         "The motion is to scale; the bodywork and the lanes are sketches.",

@@ -17,7 +17,7 @@ _NOTABLE_ACCELERATION = 0.5  # m/s2
 
 
 def combination_sections(run: Run, vehicle: Combination) -> list[Section]:
-    table, marks = run.table, event_marks(run)
+    table, marks = run.rows, event_marks(run)
     return [
         route_section(run),
         handling_section(run),
@@ -29,25 +29,25 @@ def combination_sections(run: Run, vehicle: Combination) -> list[Section]:
 
 
 def _motion(run: Run, vehicle: Combination) -> list[Plot]:
-    time = run.table["time"]
+    time = run.rows["time"]
     transfer = [
         Line(
             " + ".join(unit.name for unit in group),
             time,
-            load_transfer(run.table, axle_names(group)),
+            load_transfer(run.rows, axle_names(group)),
             colour(vehicle.units.index(group[-1])),
         )
         for group in vehicle.roll_groups
     ]
     if run.scenario.plan.steers:
-        title, aside = "Last axle, right of the first axle's path", offtracking(run.table, vehicle)
+        title, aside = "Last axle, right of the first axle's path", offtracking(run.rows, vehicle)
     else:
         title, aside = (
             "Lane deviation, to the right",
-            lane_deviation(run.table, vehicle, bool(run.scenario.plan.path)),
+            lane_deviation(run.rows, vehicle, bool(run.scenario.plan.path)),
         )
     plots = [
-        history(run, "Steer at the road wheels", "deg", [Line("", time, run.table["steer"], INK)]),
+        history(run, "Steer at the road wheels", "deg", [Line("", time, run.rows["steer"], INK)]),
         history(run, "Speed", "km/h", _speeds(run)),
         _of_units(run, vehicle, "Lateral acceleration", "g", "ay"),
         _of_units(run, vehicle, "Yaw rate", "deg/s", "yaw_rate"),
@@ -65,9 +65,9 @@ def _motion(run: Run, vehicle: Combination) -> list[Plot]:
 
 def _speeds(run: Run) -> list[Line]:
     """The forward speed, and the speed over the ground too if the vehicle slides."""
-    if slides(run.table):
+    if slides(run.rows):
         return columns(run, {"over the ground": "ground_speed", "forward": "speed"})
-    return [Line("", run.table["time"], run.table["speed"], INK)]
+    return [Line("", run.rows["time"], run.rows["speed"], INK)]
 
 
 def _forces(run: Run, vehicle: Combination) -> list[Plot]:
@@ -84,7 +84,7 @@ def _forces(run: Run, vehicle: Combination) -> list[Plot]:
 def _is_longitudinal(run: Run, vehicle: Combination) -> bool:
     """Whether the brakes, the engine or an uneven road play a part."""
     uneven = run.scenario.road.is_uneven
-    surge = peak(run.table[f"{vehicle.units[0].name}.ax"]) or 0.0
+    surge = peak(run.rows[f"{vehicle.units[0].name}.ax"]) or 0.0
     return uneven or surge > _NOTABLE_ACCELERATION or run.scenario.plan.goal is not None
 
 
@@ -97,8 +97,8 @@ def _of_wheels(run: Run, body: Unit, title: str, unit: str, quantity: str) -> Pl
     lines = [
         Line(
             f"{body.axles[index].number} {side}",
-            run.table["time"],
-            run.table[f"{axle}.{side}.{quantity}"],
+            run.rows["time"],
+            run.rows[f"{axle}.{side}.{quantity}"],
             colour(index),
             dash,
         )

@@ -15,7 +15,7 @@ _WINDOW = 0.025  # g each way, over which the local gradient is taken
 def handling_section(run: Run) -> Section:
     if "understeer" not in run.scenario.plan.measures or len((diagram := handling(run)).rows) < 2:
         return Section("Handling", [])
-    units, samples = combination_of(run).units, run.samples.iloc[diagram.rows]
+    units, samples = combination_of(run).units, run.samples.at(diagram.rows)
     side = np.sign(run.scenario.plan.cornering_goal or 1.0)
     in_g, extra = diagram.acceleration / GRAVITY, np.degrees(diagram.extra_steer)
     marks = [Mark(each, colour=MUTED) for each in ACCELERATIONS_G if each <= in_g[-1]]

@@ -56,7 +56,7 @@ def _energy(run: Run, vehicle: Motorcycle) -> list[Block]:
         "Not accounted for": net - sum(uses.values()),
     }
     so_far = [
-        Line(label, run.table["time"], run.table[f"energy.{use}"] / 3600)
+        Line(label, run.rows["time"], run.rows[f"energy.{use}"] / 3600)
         for use, label in labels.items()
         if use != "kinetic"
     ]
@@ -84,11 +84,11 @@ def _cycle_parts(run: Run, vehicle: Motorcycle) -> list[Table]:
 
 
 def _motion(run: Run, vehicle: Motorcycle) -> list[Plot]:
-    table, time = run.table, run.table["time"]
+    table, time = run.rows, run.rows["time"]
     speeds, plan = [Line("ridden", time, table["speed"], INK)], run.scenario.plan
     if plan.cycle_parts:
         speeds.insert(0, Line("the cycle", time, plan.speed.at(time), MUTED))
-    pitch = Line("", time, table["pitch"] - table["pitch"].iloc[0], INK)
+    pitch = Line("", time, table["pitch"] - table["pitch"][0], INK)
     plots = [
         history(run, "Speed", "km/h", speeds),
         history(run, "Acceleration of frame and rider", "g", columns(run, {"forward": "ax", "down": "az"})),
@@ -103,11 +103,11 @@ def _motion(run: Run, vehicle: Motorcycle) -> list[Plot]:
 
 
 def _travel(run: Run, vehicle: Motorcycle) -> Plot:
-    moved, lines, stops = wheel_compressions(run.table, vehicle), [], {}
+    moved, lines, stops = wheel_compressions(run.rows, vehicle), [], {}
     for index, (end, wheel) in enumerate(vehicle.wheels.items()):
         lever, strut = vehicle.levers[end], wheel.strut
         extended = -lever * strut.rebound_travel if strut.has_stops else moved[end][0]
-        lines.append(Line(end, run.table["time"], moved[end] - extended, colour(index)))
+        lines.append(Line(end, run.rows["time"], moved[end] - extended, colour(index)))
         if strut.has_stops:
             travel = round(lever * strut.bump_travel - extended, 4)
             stops[travel] = Mark(travel, "bump stops" if travel in stops else f"{end} bump stop", MUTED)

@@ -26,13 +26,13 @@ from roadrig.simulation.results import Run
 def run_page(run: Run, measures: Measures, verdict: Verdict, peaks: Mapping[str, Peak] | None = None) -> str:
     scenario, figures = run.scenario, key_figures(measures, verdict.kinds, peaks)
     if "failed" in verdict.kinds:
-        run = replace(run, table=run.table[np.isfinite(run.table.to_numpy()).all(axis=1)])
+        run = replace(run, rows=run.rows.at(np.flatnonzero(np.isfinite(run.rows.values).all(axis=1))))
     sections = [
         Section("Main figures", [KeyFigures(figures)] if figures else []),
-        Section("Replay", [run_replay(run, link="time")] if len(run.table) > 1 else []),
+        Section("Replay", [run_replay(run, link="time")] if len(run.rows) > 1 else []),
         Section("Events", [event_table(run.events)] if run.events else []),
     ]
-    if len(run.table):
+    if len(run.rows):
         sections += [comparison_section(run), *_vehicle_sections(run), requested_section(run)]
     sections.append(input_section(scenario, topics(scenario, measures, verdict)))
     return render_page(scenario.name, conditions(scenario), sections, banner(run, measures, verdict))

@@ -38,7 +38,7 @@ class Peak(NamedTuple):
 def peaks(run: Run, measures: Measures) -> dict[str, Peak]:
     """Each is found by its value, so that the place and the figure cannot disagree."""
     samples, found = run.samples, {}
-    time = samples["time"].to_numpy()
+    time = samples["time"]
     speed, sources = _speed_and_sources(run)
     distance = integral(time, np.abs(speed))
     for name, histories in sources.items():
@@ -56,9 +56,9 @@ def _speed_and_sources(run: Run) -> tuple[np.ndarray, _Sources]:
     common: _Sources = {"speed_error": lambda: {"": speed_errors(run)}}
     match vehicle := run.scenario.vehicle:
         case Combination():
-            return samples["ground_speed"].to_numpy(), common | _of_combination(run, vehicle)
+            return samples["ground_speed"], common | _of_combination(run, vehicle)
         case Motorcycle():
-            return samples["speed"].to_numpy(), common | _of_motorcycle(run, vehicle)
+            return samples["speed"], common | _of_motorcycle(run, vehicle)
         case _:
             assert_never(vehicle)
 
@@ -87,7 +87,7 @@ def _of_motorcycle(run: Run, vehicle: Motorcycle) -> _Sources:
     samples = run.samples
 
     def change(column: str) -> np.ndarray:
-        return np.asarray(samples[column] - samples[column].iloc[0])
+        return np.asarray(samples[column] - samples[column][0])
 
     counts = during_the_manoeuvre(run)
     fork, rear = -change("fork_length") * counts, change("ThetaFrm") * vehicle.body.ArmRrLen * counts
@@ -100,7 +100,7 @@ def _of_motorcycle(run: Run, vehicle: Motorcycle) -> _Sources:
         "fork_rise": lambda: {"": fork.clip(max=0)},
         "rear_squat": lambda: {"": rear.clip(min=0)},
         "rear_rise": lambda: {"": rear.clip(max=0)},
-        "front_lift": lambda: {"": samples["front.clearance"].clip(lower=0)},
-        "rear_lift": lambda: {"": samples["rear.clearance"].clip(lower=0)},
+        "front_lift": lambda: {"": samples["front.clearance"].clip(min=0)},
+        "rear_lift": lambda: {"": samples["rear.clearance"].clip(min=0)},
         "load_transfer": lambda: {"": (change("front.load") - change("rear.load")) / 2},
     }

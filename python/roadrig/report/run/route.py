@@ -60,7 +60,7 @@ def _worst_places(run: Run) -> list[int]:
 
 def _worst_table(run: Run, route: "Route", rows: Sequence[int]) -> Table:
     ratios, samples = worst_load_transfer(run), run.samples
-    stations, curvature = samples["station"].to_numpy(), np.abs(route.curvature)
+    stations, curvature = samples["station"], np.abs(route.curvature)
     length, cells = combination_of(run).length, []
     for row in rows:
         under = (route.stations <= stations[row]) & (route.stations >= stations[row] - length)
@@ -70,7 +70,7 @@ def _worst_table(run: Run, route: "Route", rows: Sequence[int]) -> Table:
                 number(stations[row], "m", 0),
                 str(route.line_near(stations[row])),
                 number(ratios[row], "", 2),
-                number(samples["speed"].iloc[row], "km/h", 1),
+                number(samples["speed"][row], "km/h", 1),
                 number(radius, "m", 0) if radius < 1e4 else "",
             )
         )
@@ -104,7 +104,7 @@ def _map(run: Run, route: "Route", swept: Envelope, worst: Sequence[int]) -> Plo
     points = [Point(centre[0, 0], centre[0, 1], "circle", "white", "start", label="start")]
     ratios = worst_load_transfer(run)
     for row in worst:
-        station = run.samples["station"].iloc[row]
+        station = run.samples["station"][row]
         note, label = f"at {quantity(station, 'm', 0)}", number(ratios[row], "", 2)
         across, up = beside(np.array([station]))[0]
         points.append(Point(across, up, "diamond", ALERT, "worst load transfer", note, label))

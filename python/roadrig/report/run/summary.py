@@ -153,7 +153,7 @@ def banner(run: Run, measures: Measures, verdict: judge.Verdict) -> Banner:
             return Banner.judged(
                 verdict, f"{event.kind.replace('_', ' ').capitalize()} at {event.time:.2f} s"
             )
-    ran = f"Ran for {quantity(run.table['time'].iloc[-1], 's')}"
+    ran = f"Ran for {quantity(run.rows['time'][-1], 's')}"
     if distance := measures.get("distance"):
         ran += f" and {quantity(distance, 'km', 2) if distance > 2000 else quantity(distance, 'm', 0)}"
     return Banner.judged(verdict, ran if verdict.reasons or run.events else f"{ran}, with no events")

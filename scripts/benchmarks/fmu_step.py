@@ -13,7 +13,7 @@ import numba
 import numpy as np
 
 from roadrig.fmi.importer import fmi2, fmpy
-from roadrig.toolchain import binary
+from roadrig.toolchain import binary, platforms
 from roadrig.toolchain.build import body_fmus
 from roadrig.toolchain.library import LIBRARY
 from roadrig.toolchain.model_description import read_description, source_files
@@ -57,7 +57,7 @@ def measure() -> dict[str, float]:
 
 def build_stock(folder):
     translate(f"{LIBRARY.name}.{TRAILER}", [LIBRARY / "package.mo"], folder)
-    platform = binary.PLATFORMS[binary.host_platform()]
+    platform = platforms.PLATFORMS[platforms.host_platform()]
     library = folder / "binaries" / platform.folder / f"{TRAILER}{platform.suffix}"
     library.parent.mkdir(parents=True, exist_ok=True)
     files = [name for name in source_files(read_description(folder)) if "ModelicaExternalC" not in name]
@@ -80,7 +80,7 @@ def timer(folder, prefixes):
     ]
     loads = [each.name.startswith(("F", "M")) for each in variables if each.causality == "input"]
     amplitudes = np.array(loads) * np.random.default_rng(0).uniform(-20, 20, len(inputs))
-    library = folder / "binaries" / binary.PLATFORMS[binary.host_platform()].folder
+    library = folder / "binaries" / platforms.PLATFORMS[platforms.host_platform()].folder
     fmu = fmi2.FMU2Slave(
         guid=description.guid,
         modelIdentifier=name,

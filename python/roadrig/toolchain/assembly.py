@@ -8,7 +8,7 @@ from pathlib import Path
 
 from roadrig.cache import cache_folder
 from roadrig.progress import Progress
-from roadrig.toolchain import binary
+from roadrig.toolchain import binary, platforms
 from roadrig.toolchain.archive import pack
 from roadrig.toolchain.build_cache import files_under, fingerprint, made_once
 from roadrig.toolchain.documentation import add_documentation, write_page
@@ -40,9 +40,11 @@ def assemble(
         shutil.copytree(translation, tree, dirs_exist_ok=True)
         add_layer(tree)
         add_documentation(tree, modelica_files)
-        write_page(tree, [binary.host_platform()])
-        add_binary(tree, fmu.stem, binary.host_platform(), progress)
-        names = binary_of(tree, fmu.stem, binary.host_platform(), progress).with_name(binary.EXTERNAL_NAMES)
+        write_page(tree, [platforms.host_platform()])
+        add_binary(tree, fmu.stem, platforms.host_platform(), progress)
+        names = binary_of(tree, fmu.stem, platforms.host_platform(), progress).with_name(
+            binary.EXTERNAL_NAMES
+        )
         write_prefixes(tree / "sources", fmu.stem, names.read_text(encoding="utf-8").split())
         pack(tree, fmu, stamp)
 
@@ -50,7 +52,7 @@ def assemble(
 def add_binary(tree: Path, name: str, platform: str, progress: Progress, among: Sequence[str] = ()) -> None:
     """Put the binary for one of its platforms into an unpacked FMU whose model identifier is `name`."""
     library = binary_of(tree, name, platform, progress)
-    for folder in binary.fmi2_folders(platform, among):
+    for folder in platforms.fmi2_folders(platform, among):
         (tree / "binaries" / folder).mkdir(parents=True, exist_ok=True)
         shutil.copyfile(library, tree / "binaries" / folder / library.name)
 
@@ -68,7 +70,7 @@ def change_identifier(tree: Path, identifier: str) -> None:
 
 def binary_of(tree: Path, name: str, platform: str, progress: Progress) -> Path:
     """The shared library that an unpacked FMU's sources compile to: the wheel's, or one from the cache."""
-    file_name = name + binary.PLATFORMS[platform].suffix
+    file_name = name + platforms.PLATFORMS[platform].suffix
     sources = [file for file in files_under(tree / "sources") if not any(map(file.match, PREFIX_FILES))]
     key = f"{platform}-{fingerprint(sources)}"
     if (PREBUILT / key / file_name).exists():

@@ -17,7 +17,7 @@ def test_the_swept_area_of_a_steady_turn_lies_between_the_radii_that_geometry_gi
                 f"{unit.name}.axle{index + 1}.x": place.real,
                 f"{unit.name}.axle{index + 1}.y": place.imag,
             }
-    plot = path_plot(synthetic_run(scenario, signals).table, scenario.vehicle)
+    plot = path_plot(synthetic_run(scenario, signals).rows, scenario.vehicle)
     radii = np.concatenate(
         [np.hypot(trace["x"], trace["y"]) for trace in plot.figure["data"] if trace["name"] == "swept area"]
     )
@@ -30,7 +30,7 @@ def test_the_swept_area_of_a_steady_turn_lies_between_the_radii_that_geometry_gi
 def test_a_trailer_that_pivots_on_the_spot_sweeps_a_disc_with_no_holes():
     scenario = scenario_of("car-caravan")
     signals = {"caravan.yaw": 0.35 * TIME, "caravan.axle1.x": 0 * TIME, "caravan.axle1.y": 50 + 0 * TIME}
-    plot = path_plot(synthetic_run(scenario, signals).table, scenario.vehicle)
+    plot = path_plot(synthetic_run(scenario, signals).rows, scenario.vehicle)
     places = 50j + np.outer(np.linspace(0.1, 2.8, 10), np.exp(1j * np.arange(0, 6.28, 0.1))).ravel()
     filled = np.zeros(len(places), dtype=bool)
     for trace in plot.figure["data"]:

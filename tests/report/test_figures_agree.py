@@ -70,7 +70,7 @@ def test_a_sliding_car_has_both_its_speeds_named(show):
 def test_the_area_that_a_pivoting_trailer_sweeps_is_painted_with_no_holes(show):
     scenario = scenario_of("car-caravan")
     signals = {"caravan.yaw": 0.35 * TIME, "caravan.axle1.x": 0 * TIME, "caravan.axle1.y": 50 + 0 * TIME}
-    plot = path_plot(synthetic_run(scenario, signals).table, scenario.vehicle)
+    plot = path_plot(synthetic_run(scenario, signals).rows, scenario.vehicle)
     places = 50j + np.outer(np.linspace(0.3, 2.6, 6), np.exp(1j * np.arange(0, 6.28, 0.2))).ravel()
     page = show(render_page("Swept", "", [Section("Path", [plot])]))
     painted = page.locator(".plot").evaluate(

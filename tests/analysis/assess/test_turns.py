@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 from roadrig.analysis.assess.outlines import Outlines
@@ -7,6 +6,7 @@ from roadrig.analysis.assess.procedure import Incomplete
 from roadrig.analysis.assess.turns import RIGHT_ANGLE, TURNING_CIRCLE, deemed_to_comply
 from roadrig.description.loading import load_vehicle
 from roadrig.progress import silent
+from roadrig.simulation.time_series import TimeSeries
 from tests.vehicles import G, plain_truck, planar_tyre, planar_unit, run
 
 WHEELBASE, HITCH, TRAILER, HALF = 3.7, 3.2, 7.7, 1.25
@@ -38,7 +38,7 @@ def rolling_without_slip(radius, angle, side=1, step=0.005):
     for name, place, direction in (("tractor", front, ahead), ("trailer", last, behind)):
         columns |= {f"{name}.axle1.x": place.real, f"{name}.axle1.y": side * place.imag}
         columns[f"{name}.yaw"] = side * np.unwrap(np.angle(direction))
-    return pd.DataFrame(columns)
+    return TimeSeries.of(columns)
 
 
 def steady_radii(radius):
@@ -69,10 +69,10 @@ def test_a_long_tail_sets_the_outer_edge_of_the_swept_path():
 
 def test_tail_swing_of_a_trailer_that_pivots_at_once_is_its_corner_radius_less_its_side_radius():
     angle = np.linspace(0, 1, 2001)
-    table = pd.DataFrame({"trailer.yaw": angle, "tractor.yaw": angle})
+    table = {"trailer.yaw": angle, "tractor.yaw": angle}
     for name in ("tractor", "trailer"):
         table[f"{name}.axle1.x"], table[f"{name}.axle1.y"] = 10 * np.sin(angle), 10 * (1 - np.cos(angle))
-    swing = Outlines(table, truck({"units.trailer.outline.rear": 6.0}), 1).tail_swing().size
+    swing = Outlines(TimeSeries.of(table), truck({"units.trailer.outline.rear": 6.0}), 1).tail_swing().size
     assert swing == pytest.approx(np.hypot(10 + HALF, 6.0) - (10 + HALF), abs=1e-4)
 
 
@@ -98,11 +98,11 @@ def test_mod_and_dom_of_corners_that_follow_known_curves(side):
         "tractor": (0.5 - 0.01 * (station - 12) ** 2, 1.4),
         "trailer": (0.7 - 0.02 * (station - 15) ** 2, 8.3),
     }
-    table = pd.DataFrame()
+    table = {}
     for name, (outward, overhang) in corners.items():
         table[f"{name}.axle1.x"], table[f"{name}.axle1.y"] = outward - HALF, side * (station - overhang)
         table[f"{name}.yaw"] = side * np.pi / 2
-    mod, dom = Outlines(table, truck(), side).trailer_swings(10.0)
+    mod, dom = Outlines(TimeSeries.of(table), truck(), side).trailer_swings(10.0)
     # The difference is greatest where the slopes agree, at 18 m.
     assert (mod.size, dom.size) == pytest.approx((0.52 - 0.14, 0.7 - 0.5), abs=1e-4)
 

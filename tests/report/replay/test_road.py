@@ -8,7 +8,7 @@ from roadrig.report.replay.scene import packed
 
 def sections_of(scenario):
     run = roadrig.run(scenario).run
-    return combination_road(run.scenario.vehicle, run.scenario, run.table).sections()
+    return combination_road(run.scenario.vehicle, run.scenario, run.rows).sections()
 
 
 def test_the_road_has_the_scenarios_grade_bank_and_bump():

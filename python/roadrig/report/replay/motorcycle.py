@@ -57,7 +57,7 @@ def motorcycle_puppet(vehicle: Motorcycle, table: TimeSeries) -> Puppet:
 
 
 def motorcycle_readouts(vehicle: Motorcycle, table: TimeSeries) -> list[Readout]:
-    change = table.columns(["x", "pitch", "fork_length"]) - table.columns(["x", "pitch", "fork_length"])[0]
+    change = {name: table[name] - table[name][0] for name in ("x", "pitch", "fork_length")}
     return [
         Readout("Distance", change["x"], "m", 1),
         Readout("Speed", table["speed"], "km/h", 1),

@@ -80,9 +80,9 @@ class BeamAxle(Part):
         right, to_road = frame.axes[:, 1], frame.pitch * (self.unit.axles_middle - self.axle.behind) * Z
         # With the tyres' loads right from the start, Newton's method needs only one set of slopes.
         tyres = 2 * self.axle.tyres_per_side * self.axle.tyre.vertical_stiffness
-        to_road += (self.axle.laden.total - self.axle.static.total) / tyres * Z
+        sinks = (self.axle.laden.total - self.axle.static.total) / tyres * Z  # plumb, to keep its place
         return {
-            f"{self.name}.position": frame.place(self._centre + to_road),
+            f"{self.name}.position": frame.place(self._centre + to_road) + sinks,
             f"{self.name}.velocity": placement.velocity(self.unit.name),
             f"{self.name}.yaw": math.atan2(-right[0], right[1]),
             f"{self.name}.roll": math.asin(right[2]) + self._rest_roll,

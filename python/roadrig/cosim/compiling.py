@@ -74,7 +74,8 @@ class Packed:
             else:
                 words.append(np.float64(value).view(np.int64) if kind is float else value)
         self.words = np.array(words, np.int64)
-        self._as_parameter_ = ctypes.c_void_p(self.words.ctypes.data)
+        self.address: int = self.words.ctypes.data
+        """What an entry point takes."""
 
 
 class EntryPoint:

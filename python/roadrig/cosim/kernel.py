@@ -107,7 +107,7 @@ class Stepping(NamedTuple):
     Before the first step, how much the derivatives would have changed in one.
     """
     changes: Reals
-    """With a bend, each derivative's change and each input's slope over the whole step before."""
+    """With a bend, how much each of those changed in the whole step before."""
     bend: float
     """The weight of second differences in the extrapolation: see `Timing.bend`."""
     state_count: int
@@ -145,10 +145,13 @@ def _step_fmu(program: Program, stepping: Stepping, fmu: Any, count: int, time: 
         if count == 0:
             for index in range(len(now)):
                 before[index] = now[index]
-        for index in range(len(now)):
-            slopes[index] = _change(now, before, index, share) / stepping.step
-        for index in range(len(now) if stepping.bend else 0):
-            slopes[index] = _bent(slopes[index], changes, index, stepping.bend, share)
+        if stepping.bend:
+            for index in range(len(now)):
+                change = _bent(_change(now, before, index, share), changes, index, stepping.bend, share)
+                slopes[index] = change / stepping.step
+        else:
+            for index in range(len(now)):
+                slopes[index] = _change(now, before, index, share) / stepping.step
         arguments = (
             fmu.component,
             inputs.references,

@@ -193,8 +193,17 @@ class Master(ExitStack):
 
     def _advance_to(self, end: int) -> None:
         while True:
-            packed = self._packed_program, self._packed_stepping, self._rows.packed, self._samples.packed
-            outcome, self.count, which = kernel.advance(*packed, self.count, end, self._stale, 0.0, 1.0)
+            outcome, self.count, which = kernel.advance(
+                self._packed_program.address,
+                self._packed_stepping.address,
+                self._rows.packed.address,
+                self._samples.packed.address,
+                self.count,
+                end,
+                self._stale,
+                0.0,
+                1.0,
+            )
             self._stale = kernel.FRESH
             if outcome != kernel.SHEET_FULL:
                 break

@@ -139,7 +139,7 @@ class Ode(ExitStack):
         )
 
     def _evaluate(self, time: float, points: Packed) -> Numbers:
-        outcome, which = kernel.evaluate(self._program, self._places, time, points)
+        outcome, which = kernel.evaluate(self._program.address, self._places.address, time, points.address)
         if outcome != kernel.GOING:
             raise explain(outcome, which, time, self.wiring, self._instances)
         return points.fields.results

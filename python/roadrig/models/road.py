@@ -44,7 +44,8 @@ class Travel(Record):
 @model
 def odometer(t: float, p: Nothing, x: Odometer, u: Travel, y: Nothing, dx: Odometer) -> int:
     """Measured level, as a map does, and backwards in reverse."""
-    ahead = u.velocity.x * math.cos(u.yaw) + u.velocity.y * math.sin(u.yaw)
+    sin_yaw, cos_yaw = sin_cos(u.yaw)
+    ahead = u.velocity.x * cos_yaw + u.velocity.y * sin_yaw
     dx.distance = math.copysign(math.sqrt(u.velocity.x**2 + u.velocity.y**2), ahead)
     return RUNNING
 
@@ -64,7 +65,7 @@ class Road(Record):
     grade: Ratio
     bank: Ratio
     relief: Relief
-    """It adds to the grade and the bank."""
+    """It adds to the grade and the bank, unless it has only one station."""
     lead_in: Metres
     """The tracks' distance at the first axle's start."""
     direction: float
@@ -99,11 +100,13 @@ class Surfaces(Record):
 @compiled
 def _slope(p: Road, u: RoadPlace) -> tuple[float, Vector]:
     """The smooth road's height, and its rise for each metre along x and y."""
-    relief = p.relief
-    index = (u.station - relief.first_station) / relief.spacing
-    bank = p.bank + interpolate(relief.banks, index)[0]
-    height = p.grade * u.station + interpolate(relief.heights, index)[0] - bank * u.offset
-    grade = p.grade + interpolate(relief.grades, index)[0] - interpolate(relief.twists, index)[0] * u.offset
+    relief, height, grade, bank = p.relief, p.grade * u.station, p.grade, p.bank
+    if len(relief.heights) > 1:
+        index = (u.station - relief.first_station) / relief.spacing
+        height += interpolate(relief.heights, index)[0]
+        grade += interpolate(relief.grades, index)[0] - interpolate(relief.twists, index)[0] * u.offset
+        bank += interpolate(relief.banks, index)[0]
+    height -= bank * u.offset
     rise = (grade * u.stretch) * u.tangent + bank * Vector(u.tangent.y, -u.tangent.x, 0.0)
     return u.tilt * height, u.tilt * rise
 

@@ -107,7 +107,7 @@ class Stepper(ExitStack):
         if not (_is_number(seconds) and seconds > 0):
             raise InputError(f"a step must be a positive number of seconds, not {seconds!r:.80}")
         with self._busy:
-            master = self._master
+            master = self._open_master or self._master
             if master.ended:
                 raise SimulationError(
                     f"The run ended at t = {self.time:g} s ({self._ending()}), so it cannot step. "
@@ -115,7 +115,8 @@ class Stepper(ExitStack):
                 )
             self._asked_time += seconds
             master.advance(max(0, round(self._asked_time / master.timing.step) - master.count), progress)
-            self._raise_failure()
+            if master.failure:
+                self._raise_failure()
 
     @overload
     def get(self, signals: str) -> float: ...
@@ -125,12 +126,12 @@ class Stepper(ExitStack):
         """The present value of a signal, or an array of several."""
         if not isinstance(signals, str):
             return np.array([self.get(name) for name in signals])
-        slots = self._slots.get(signals)
+        master, slots = self._open_master or self._master, self._slots.get(signals)
         if slots is None:
             if signals == "time":
                 return self.time
-            slots = self._slots[signals] = self._master.slots_of(signals)
-        values = self._master.present_values()
+            slots = self._slots[signals] = master.slots_of(signals)
+        values = master.present_values()
         return values.item(slots[0]) if len(slots) == 1 else float(values[slots].sum())
 
     def set(self, values: Mapping[str, float]) -> None:

@@ -2,7 +2,7 @@
 
 from roadrig.cosim.ode import Numbers, Ode
 from roadrig.errors import InputError
-from roadrig.simulation.equilibrium.steady import SteadyMotion
+from roadrig.simulation.equilibrium.steady import CRAWL, SteadyMotion
 from roadrig.simulation.parts.steering import TRIM
 from roadrig.simulation.vehicles.vehicle_rig import VehicleRig
 
@@ -13,6 +13,7 @@ class NoSteadyStart(InputError):
 
 def starting_states(ode: Ode, vehicle: VehicleRig) -> Numbers:
     plan, source = vehicle.plan, vehicle.scenario.source
+    rolling = _moving_off(ode, vehicle)
     speed, motion = plan.initial_speed, SteadyMotion(ode, vehicle, plan.initial_speed)
     if plan.curvature and vehicle.tilt:
         if (unknowns := motion.on_sloping_curve(plan.curvature)) is None:
@@ -25,7 +26,7 @@ def starting_states(ode: Ode, vehicle: VehicleRig) -> Numbers:
     first_steer = (
         float(plan.steer.values[0]) if plan.steer and not plan.trimmed and TRIM in ode.index else None
     )
-    if (unknowns := motion.straight(-(first_steer or 0.0))) is None:
+    if (unknowns := motion.straight(-(first_steer or 0.0), rolling)) is None:
         state = f"run straight at {speed:g} m/s" if speed else "stand still"
         cause = vehicle.obstacle if speed else "it tips or slides"
         raise NoSteadyStart(
@@ -45,3 +46,17 @@ def starting_states(ode: Ode, vehicle: VehicleRig) -> Numbers:
         if share < 1:
             raise NoSteadyStart(f"{source}: manoeuvre.file: the vehicle cannot hold the first row's steer")
     return unknowns[:-1]
+
+
+def _moving_off(ode: Ode, vehicle: VehicleRig) -> Numbers | None:
+    """How a vehicle that starts from rest must point and steer to hold its course, as on a bank."""
+    plan = vehicle.plan
+    if (
+        plan.initial_speed
+        or not plan.speed.values.any()
+        or not plan.trimmed
+        or plan.path
+        or TRIM not in ode.index
+    ):
+        return None
+    return SteadyMotion(ode, vehicle, plan.direction * CRAWL).straight()

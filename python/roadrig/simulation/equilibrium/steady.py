@@ -13,7 +13,7 @@ from roadrig.simulation.parts.steering import TRIM
 from roadrig.simulation.vehicles.vehicle_rig import VehicleRig
 
 _FORCE_SIZE = 1e5  # N or N m
-_CRAWL = 1.5  # m/s
+CRAWL = 1.5  # m/s
 _FIRST_TILT = 1e-4
 """So little that no wheel leaves the road, even far back on an empty train. It gives the solutions' trend."""
 _RATES = (Role.VELOCITY, Role.BODY_VELOCITY, Role.RATE, Role.SPIN)
@@ -55,8 +55,12 @@ class SteadyMotion:
             parked = [ode.index[name] for name in vehicle.gather(lambda part: part.parked())]
             self._free[[*parked, *ode.with_role(*_RATES)]] = False
 
-    def straight(self, steer_trim: float = 0.0) -> Numbers | None:
+    def straight(self, steer_trim: float = 0.0, lined_up_as: Numbers | None = None) -> Numbers | None:
+        """A standing vehicle could hold any pose, so it may take its line and trim from another motion."""
         guess = self._first_guess()
+        if lined_up_as is not None:
+            line = [*self._positions[:, :2].ravel(), *self._headings, self._ode.index[TRIM]]
+            guess[line] = lined_up_as[line]
         if steer_trim:
             guess[self._ode.index[TRIM]] = steer_trim
         found = self.near(guess)
@@ -80,10 +84,17 @@ class SteadyMotion:
         """A bend with a grade or a bank has no straight running to search from.
 
         So the vehicle first crawls round it on the level. The slope then grows with the lateral acceleration,
-        since either alone may be more than the vehicle can take.
+        since either alone may be more than the vehicle can take. A steered axle that locks on the way can
+        end that search, and then it starts again at the full speed.
         """
-        speed, free, ignored = self._speed, self._free, self._ignored
-        crawl = float(np.clip(speed, -_CRAWL, _CRAWL))
+        speed = self._speed
+        for first_speed in dict.fromkeys([float(np.clip(speed, -CRAWL, CRAWL)), speed]):
+            if (found := self._from_the_level(curvature, first_speed, speed)) is not None:
+                return found
+        return None
+
+    def _from_the_level(self, curvature: float, crawl: float, speed: float) -> Numbers | None:
+        free, ignored = self._free, self._ignored
 
         def slope_by(share: float, guess: Numbers | None = None) -> None:
             assert self._vehicle.tilt

@@ -36,3 +36,15 @@ def least_costs(commands: list[tuple[str | Path, ...]], rounds: int) -> list[Cos
     """The commands take turns, so that a busy spell slows them all."""
     costs = [[cost_of(*command) for command in commands] for _ in range(rounds)]
     return [Cost(*map(min, zip(*own, strict=True))) for own in zip(*costs, strict=True)]
+
+
+def growth(short: Cost, long: Cost, short_name: str, long_name: str) -> dict[str, float]:
+    """Both jobs' costs and their ratios, by name."""
+    return {
+        f"{short_name}, s": short.seconds,
+        f"{long_name}, s": long.seconds,
+        f"time, {long_name} over {short_name}": long.seconds / short.seconds,
+        f"{short_name}, MB": short.megabytes,
+        f"{long_name}, MB": long.megabytes,
+        f"memory, {long_name} over {short_name}": long.megabytes / short.megabytes,
+    }

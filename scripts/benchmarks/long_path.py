@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.benchmarks.command import ROADRIG, least_costs
+from scripts.benchmarks.command import ROADRIG, growth, least_costs
 
 SPACING, NOISE = 2.0, 0.01  # m
 
@@ -20,14 +20,7 @@ def measure() -> dict[str, float]:
         short, long = least_costs(commands, 1)
         if json.loads(Path(scratch, "100", "summary.json").read_bytes())["measures"]["distance"] < 99e3:
             raise RuntimeError("the run ended before its path did")
-    return {
-        "10 km, s": short.seconds,
-        "100 km, s": long.seconds,
-        "time, 100 km over 10 km": long.seconds / short.seconds,
-        "10 km, MB": short.megabytes,
-        "100 km, MB": long.megabytes,
-        "memory, 100 km over 10 km": long.megabytes / short.megabytes,
-    }
+    return growth(short, long, "10 km", "100 km")
 
 
 def write_scenario(folder: Path, kilometres: int) -> Path:

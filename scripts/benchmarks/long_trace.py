@@ -4,7 +4,7 @@ import math
 import tempfile
 from pathlib import Path
 
-from scripts.benchmarks.command import ROADRIG, least_costs
+from scripts.benchmarks.command import ROADRIG, growth, least_costs
 
 RATE = 100
 ROUNDS = 2
@@ -20,14 +20,7 @@ def measure() -> dict[str, float]:
         with Path(scratch, "60", "results.csv").open("rb") as results:
             if sum(1 for _ in results) < 3600 * RATE:
                 raise RuntimeError("the run ended before its trace did")
-    return {
-        "six minutes, s": short.seconds,
-        "one hour, s": long.seconds,
-        "time, one hour over six minutes": long.seconds / short.seconds,
-        "six minutes, MB": short.megabytes,
-        "one hour, MB": long.megabytes,
-        "memory, one hour over six minutes": long.megabytes / short.megabytes,
-    }
+    return growth(short, long, "six minutes", "one hour")
 
 
 def write_scenario(folder: Path, minutes: int) -> Path:

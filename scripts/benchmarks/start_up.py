@@ -8,7 +8,7 @@ from scripts.benchmarks.command import ROADRIG, least_costs
 
 ROUNDS = 7
 HEAVY = {"dask", "distributed", "fmpy", "llvmlite", "numba", "numpy", "pandas", "plotly", "scipy"}
-DEPENDENCIES = "filelock, fmpy, jinja2, numpy, pandas, pydantic, rich.console, typer"
+DEPENDENCIES = "filelock, fmpy, jinja2, numpy, pydantic, rich.console, typer"
 """Only those that a run imports."""
 
 

@@ -78,3 +78,12 @@ def test_progress_on_a_terminal_is_a_bar(monkeypatch, capsys):
 def test_tables_show_markup_as_it_is(capsys):
     terminal.show_table([("[/bold]", ":smile:")], header=("[red]", "b"))
     assert capsys.readouterr().out.split() == ["[red]", "b", "[/bold]", ":smile:"]
+
+
+@pytest.mark.parametrize("scenario", ["lane-change", "bike-braking"])
+def test_a_run_and_its_report_need_no_pandas(scenario, tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "roadrig", "run", scenario, "-o", tmp_path]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "numpy" in imported
+    assert not imported & {"pandas", "scipy", "plotly"}

@@ -37,7 +37,7 @@ def test_ctrl_c_and_a_kill_then_resume_give_the_same_table_and_new_inputs_start_
             errors = process.communicate(timeout=60)[1]
         assert process.returncode == status
         assert children
-        wait_until(lambda children=children: not any(map(is_running, children)))
+        wait_until(lambda children=children: not any(is_running(child.pid) for child in children))
         assert "Traceback" not in errors
         assert ("the same command resumes" in errors) == (stop == signal.SIGINT)
     saved = saved_rows(broken)

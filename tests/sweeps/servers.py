@@ -31,9 +31,9 @@ def case_processes(parent):
     return found
 
 
-def is_running(process):
+def is_running(process_id):
     try:
-        return process.status() != psutil.STATUS_ZOMBIE
+        return psutil.Process(process_id).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
 

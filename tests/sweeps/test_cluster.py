@@ -87,7 +87,7 @@ def test_a_killed_worker_loses_nothing_and_a_new_one_joins_in(cluster, client):
             for worker in cluster.workers:
                 worker.kill()
             cluster.workers += [cluster.add_worker(), cluster.add_worker()]
-            wait_until(lambda: not any(map(is_running, orphans)))
+            wait_until(lambda: not any(is_running(orphan.pid) for orphan in orphans))
 
     table = roadrig.sweep(
         "caravan-sway", vary, SHORT, scheduler=cluster.address, progress=replace_the_workers

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from roadrig import load_vehicle
 from tests.vehicles import G, plain_truck, run
 
 MOMENTS = [f"trailer.hitch.m{axis}" for axis in "xyz"]
@@ -218,3 +219,14 @@ def test_axles_of_almost_no_mass_still_settle_and_run():
     }
     table = run(box_trailer(2000), weightless, kind="straight", speed=15, duration=0.5).table
     assert np.ptp(table.speed) < 1e-6
+
+
+@pytest.mark.parametrize("spacing", [0, 0.34])
+def test_duals_share_their_load_however_close_they_are(spacing):
+    duals = {"units.trailer.axles.1.tyres_per_side": 2, "units.trailer.axles.1.dual_spacing": spacing}
+    axle = (vehicle := load_vehicle(plain_truck(), duals)).units[1].axles[0]
+    row = run(vehicle.input, kind="straight", speed=0, duration=0.01).table.iloc[0]
+    squashed = axle.tyre.radius + row["trailer.axle1.z"]
+    assert row["trailer.axle1.left.load"] == pytest.approx(
+        2 * axle.tyre.vertical_stiffness * squashed, rel=1e-6
+    )

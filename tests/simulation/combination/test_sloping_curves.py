@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import roadrig
 from roadrig import InputError
 from tests.plausible import plausible
 from tests.vehicles import plain_truck, run
@@ -43,3 +44,21 @@ def test_a_long_empty_train_starts_on_a_steep_curve():
     table = run("a-double", empty, kind="brake", **keys).table
     assert table["trailer2.axle3.left.load"].min() > 0
     assert np.ptp(table["trailer2.ay"]) < 1e-3
+
+
+@pytest.mark.parametrize("speed", ["30 km/h", "30.5 km/h", "31 km/h"])
+@pytest.mark.parametrize("road", [{"grade": 0.06}, {"bank": 0.04}])
+def test_a_curve_starts_just_above_the_speed_at_which_a_steered_axle_locks(speed, road):
+    manoeuvre = {"kind": "brake", "speed": speed, "radius": -60, "start": 5}
+    table = roadrig.run({"vehicle": "tanker", "manoeuvre": manoeuvre, "road": road, "duration": 0.5}).table
+    assert np.allclose(table["tractor.yaw_rate"], -table["speed"] / 60, rtol=0.02)
+
+
+@pytest.mark.parametrize("vehicle", ["car-caravan", "tractor-semitrailer"])
+def test_moving_off_on_a_bank_holds_the_course_as_a_rolling_start_does(vehicle):
+    def drift(speed):
+        manoeuvre = {"kind": "accelerate", "speed": speed, "target": 8, "acceleration": 0.5}
+        result = roadrig.run({"vehicle": vehicle, "manoeuvre": manoeuvre, "road": {"bank": 0.025}})
+        return result.measures["lane_deviation"]
+
+    assert drift(0) == pytest.approx(drift(1), abs=0.05)

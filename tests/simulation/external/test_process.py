@@ -5,22 +5,14 @@ import os
 import signal
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 
 import roadrig
 from tests.simulation.external.scenarios import scenario
-from tests.sweeps.servers import started, wait_until
+from tests.sweeps.servers import is_running, started, wait_until
 
 HANG = 17
-
-
-def is_running(process_id):
-    try:
-        return Path(f"/proc/{process_id}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
 
 
 def test_it_ends_with_the_run(strict):

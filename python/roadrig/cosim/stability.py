@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 THIRD_ORDER = 5 / 12
 """The `bend` that makes the master of third order. It is then stable up to 0.54 of its usual step."""
-FOR_DAMPERS = -0.15
-"""A `bend` at which the master follows dampers 1.43 times as stiff, and errs 1.36 times as much."""
+FOR_DAMPERS = -0.25
+"""The `bend` at which the master follows the stiffest dampers: twice as stiff, with 1.6 times the error."""
 _HARMLESS_GROWTH = 0.01  # 1/s
 _ROUNDING = 1e-6
 """Of a slope by differences, as a share of the steepest in its row."""

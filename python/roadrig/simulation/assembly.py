@@ -21,8 +21,10 @@ STABILITY_MARGIN = 1.15
 """The default step could be this much longer before a mode of the rig at its start would grow."""
 _GENTLE_RISE = 0.12
 """A steer or a gust that takes this many seconds to reach its peak is resolved by the links' own step."""
-_GENTLER_RISE = 0.3
-"""Likewise by their `gentle_step`."""
+_GENTLER_RISE = 0.2
+"""Likewise with the bend `FOR_DAMPERS`."""
+_MOST_STRETCH = 1.8
+"""How much longer than the dampers' own step that bend lets the step be."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Assembly:
     """The starting value of each signal that can be driven."""
     stretch: float = 1.0
     """How much longer the step may be with the bend `FOR_DAMPERS`."""
+    reserve: float = 1.0
+    """How much longer it could be, if only stability counted."""
 
     def rewired(self, scenario: Scenario) -> "Assembly":
         """Reuse this equilibrium for a scenario that starts as this one does."""
@@ -54,19 +58,27 @@ def assemble(scenario: Scenario, progress: Progress = silent) -> Assembly:
     with Ode(vehicle.rig) as ode:
         progress("Settling the vehicle", None)
         states = starting_states(ode, vehicle)
-        step, longest = _stable_steps(vehicle, ode, states)
+        step, stretched, usual = _stable_steps(vehicle, ode, states)
         start = ode.point(states, BEFORE_START)
         # Other parts' loads on an input are not its own value.
         steady = {
             name: 0.0 if name in vehicle.rig.loads else ode.wiring.value(name) for name in vehicle.drivable
         }
     return Assembly(
-        vehicle, vehicle.rig, start, step, vehicle.columns, vehicle.events, steady, longest / step
+        vehicle,
+        vehicle.rig,
+        start,
+        step,
+        vehicle.columns,
+        vehicle.events,
+        steady,
+        stretched / step,
+        usual / step,
     )
 
 
-def _stable_steps(vehicle: VehicleRig, ode: Ode, states: Numbers) -> tuple[float, float]:
-    """The vehicle's own step, or a smaller one if a mode of the linearised rig needs it; and the longest.
+def _stable_steps(vehicle: VehicleRig, ode: Ode, states: Numbers) -> tuple[float, float, float]:
+    """The run's step, that step stretched, and the vehicle's usual one: all stable for the linearised rig.
 
     Fast modes are local, so looking at one neighbourhood at a time keeps the cost linear in the rig's size.
     """
@@ -90,10 +102,12 @@ def _stable_steps(vehicle: VehicleRig, ode: Ode, states: Numbers) -> tuple[float
     def divisor(rise: float) -> int:
         return max(vehicle.step_divisor(), _divisor_for(vehicle.scenario, rise))
 
-    step = stable(links.step / divisor(_GENTLE_RISE), SMALLEST_STEP, 0.0)
-    if links.gentle_step <= links.step or divisor(_GENTLER_RISE) > 1:
-        return step, step
-    return step, max(step, stable(links.gentle_step, step, FOR_DAMPERS))
+    usual = stable(min(links.step, round_step(links.damper_step)), SMALLEST_STEP, 0.0)
+    step = min(usual, links.step / divisor(_GENTLE_RISE))
+    if links.damper_step >= links.step or divisor(_GENTLER_RISE) > 1:
+        return step, step, usual
+    stretched = round_step(min(links.step, _MOST_STRETCH * links.damper_step))
+    return step, max(step, stable(stretched, step, FOR_DAMPERS)), usual
 
 
 def _divisor_for(scenario: Scenario, gentle_rise: float) -> int:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from roadrig.description.loading import load_scenario
 from roadrig.simulation.assembly import assemble
 from roadrig.simulation.stepper import simulate
+from roadrig.simulation.vehicles import vehicle_rig
 from tests.plausible import KINDS, plausible, vehicles
 
 MANOEUVRES = [
@@ -84,7 +85,20 @@ def test_a_gentle_run_steps_over_stiff_dampers_and_stays_accurate(kind, damping)
     scenario = load_scenario({"vehicle": vehicle, "manoeuvre": manoeuvre, "duration": 1.5})
     settled = assemble(scenario)
     run = simulate(scenario, settled=settled)
-    assert run.step > 1.15 * settled.vehicle.links.step
+    assert run.step > 1.4 * settled.vehicle.links.damper_step
     assert simulate(dataclasses.replace(scenario, step=run.step), settled=settled).table.equals(run.table)
     for signal, error in errors_of(vehicle, manoeuvre, 1).items():
+        assert error < BOUNDS[signal][0], signal
+
+
+@pytest.mark.parametrize("manoeuvre", [*MANOEUVRES[1:4], {"kind": "step-steer", "speed": 20, "ramp": 0.2}])
+@pytest.mark.parametrize(("kind", "damping"), [STIFFLY_DAMPED[0], STIFFLY_DAMPED[3]])
+def test_stiff_dampers_leave_the_links_alone_and_any_run_accurate(kind, damping, manoeuvre):
+    vehicles = plausible(kind, 2), with_dampers(plausible(kind, 2), damping)
+    usual, stiff = (
+        vehicle_rig(load_scenario({"vehicle": each, "manoeuvre": manoeuvre})) for each in vehicles
+    )
+    assert stiff.links.damper_step < stiff.links.step
+    assert stiff.links.stiffness == usual.links.stiffness
+    for signal, error in errors_of(vehicles[1], manoeuvre, 1).items():
         assert error < BOUNDS[signal][0], signal

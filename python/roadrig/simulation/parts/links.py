@@ -20,8 +20,6 @@ X, Y, Z = np.eye(3)
 
 _RADIANS_PER_STEP = 0.5
 """How far the links' fastest mode turns in a step. The master's limit is about 0.9."""
-_MOST_STRETCH = 1.4
-"""How much longer `gentle_step` may be. The links' fastest mode then turns 0.7 rad."""
 _DAMPING_STEPS = 1.5
 """Damping over stiffness, which gives that mode a damping ratio of 0.375."""
 _MOST_GIVE = 0.01
@@ -57,8 +55,8 @@ class Links:
     step: float
     stiffness: dict[tuple[str, str], float] = field(default_factory=dict)
     """By joint and direction."""
-    gentle_step: float = 0.0
-    """Where only dampers keep `step` short, the longer one that a gentle run may take."""
+    damper_step: float = math.inf
+    """The longest step that follows the dampers. It may be shorter than `step`, and sizes nothing."""
 
     def link(self, joint: str, direction: str, at_most: float | None = None) -> dict[str, float]:
         """A `Link`'s parameters; one that the joint does not have holds nothing."""
@@ -98,16 +96,17 @@ def size_links(
     for link, mass in zip(links, moved, strict=True):
         if link.load > 0:
             limits.append((link.joint, _RADIANS_PER_STEP * math.sqrt(_MOST_GIVE * mass / link.load)))
-    part, limit = min([*limits, *damper_limits], key=lambda named: named[1])
+    dampers = list(damper_limits)
+    part, limit = min([*limits, *dampers], key=lambda named: named[1])
     if limit < SMALLEST_STEP:
         raise InputError(
             f"{source}: {part} would need a step below {SMALLEST_STEP:g} s. "
             "Check its masses and inertias against its loads, springs and dampers."
         )
-    step = round_step(limit)
+    step = round_step(min((each for _, each in limits), default=LARGEST_STEP))
     rate = (_RADIANS_PER_STEP / step) ** 2
     stiffness = {(link.joint, link.direction): rate * m for link, m in zip(links, moved, strict=True)}
-    return Links(step, stiffness, round_step(min([_MOST_STRETCH * step, *(each for _, each in limits)])))
+    return Links(step, stiffness, min((each for _, each in dampers), default=math.inf))
 
 
 def _mobility(mass: Mass) -> Numbers:

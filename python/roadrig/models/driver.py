@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from roadrig.constants import PEDAL_TIME
+from roadrig.cosim.compiling import compiled
 from roadrig.cosim.model import RUNNING, model
 from roadrig.cosim.records import DISCRETE, Nothing, Record
 from roadrig.models.quantities import Acceleration, Newtons, Seconds, Speed, Torque, clamp
@@ -21,6 +23,8 @@ class SpeedDriver(Record):
     target_rate: Schedule
     braking: Schedule
     """An open-loop demand. While it lasts, the driver does not drive."""
+    sets_off: Seconds
+    """When the target or its rate jumps, and the feet move over `PEDAL_TIME`."""
     drives_until: Seconds
     mass: float
     """The mass includes the wheels' inertia."""
@@ -55,28 +59,42 @@ class Pedals(Record):
     """The same as `brake`, before a controller changes that."""
 
 
+@compiled
+def _pedals(
+    p: SpeedDriver, x: SpeedTrim, u: SpeedInput, t: float, clock: float
+) -> tuple[float, float, float]:
+    """For the target at that `clock`: the drive force, the pedal, and the rate of the learnt resistance."""
+    target, slope = scheduled(p.target, clock) + x.speed_change, scheduled(p.target_rate, clock)
+    force, pedal = 0.0, scheduled(p.braking, t)
+    if t >= p.drives_until:
+        return force, pedal, 0.0
+    if target == 0.0 and slope == 0.0:
+        return force, max(pedal, PARKING_DEMAND), 0.0
+    error = target - u.speed
+    demand = slope + 2.0 * SPEED_BANDWIDTH * error + x.resistance
+    driving = clamp(1.0 - pedal / 0.1, 0.0, 1.0)
+    if p.uses_brakes and demand * (target if target != 0.0 else slope) < 0.0:
+        pedal += driving * min(abs(demand), 10.0)
+        saturated = abs(demand) > 10.0
+    else:
+        driving *= clamp((t - u.paused_until) / PAUSE, 0.0, 1.0)
+        limit = min(p.most_force, p.most_power / max(abs(u.speed), 0.1))
+        force = driving * clamp(p.mass * demand, -limit, limit)
+        saturated = abs(p.mass * demand) > limit and demand * error > 0.0
+    return force, pedal, 0.0 if saturated else driving * SPEED_BANDWIDTH**2 * error
+
+
 @model
 def speed_driver(t: float, p: SpeedDriver, x: SpeedTrim, u: SpeedInput, y: Pedals, dx: SpeedTrim) -> int:
-    clock = t + u.head_start
-    target, slope = scheduled(p.target, clock) + x.speed_change, scheduled(p.target_rate, clock)
-    dx.speed_change = x.speed_change
-    y.drive_force, y.pedal, dx.resistance = 0.0, scheduled(p.braking, t), 0.0
-    if t < p.drives_until and target == 0.0 and slope == 0.0:
-        y.pedal = max(y.pedal, PARKING_DEMAND)
-    elif t < p.drives_until:
-        error = target - u.speed
-        demand = slope + 2.0 * SPEED_BANDWIDTH * error + x.resistance
-        driving = clamp(1.0 - y.pedal / 0.1, 0.0, 1.0)
-        if p.uses_brakes and demand * (target if target != 0.0 else slope) < 0.0:
-            y.pedal += driving * min(abs(demand), 10.0)
-            saturated = abs(demand) > 10.0
-        else:
-            driving *= clamp((t - u.paused_until) / PAUSE, 0.0, 1.0)
-            limit = min(p.most_force, p.most_power / max(abs(u.speed), 0.1))
-            y.drive_force = driving * clamp(p.mass * demand, -limit, limit)
-            saturated = abs(p.mass * demand) > limit and demand * error > 0.0
-        if not saturated:
-            dx.resistance = driving * SPEED_BANDWIDTH**2 * error
+    dx.speed_change, clock = x.speed_change, t + u.head_start
+    if abs(clock - p.sets_off) < 0.5 * PEDAL_TIME:
+        done = (clock - p.sets_off) / PEDAL_TIME + 0.5
+        before = _pedals(p, x, u, t, p.sets_off - 0.5 * PEDAL_TIME)
+        after = _pedals(p, x, u, t, p.sets_off + 0.5 * PEDAL_TIME)
+        y.drive_force = before[0] + done * (after[0] - before[0])
+        y.pedal, dx.resistance = before[1] + done * (after[1] - before[1]), after[2]
+    else:
+        y.drive_force, y.pedal, dx.resistance = _pedals(p, x, u, t, clock)
     y.brake, dx.throttle_force, dx.engine_force = y.pedal, 0.0, 0.0
     if p.lag:
         # Two lags in a row leave no corner in the force, which would ring the stiff links.

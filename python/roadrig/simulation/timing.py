@@ -88,8 +88,8 @@ def _bend(scenario: Scenario, assembly: Assembly, step: float) -> float:
     share = step / assembly.step - 1e-9
     if scenario.road.is_uneven and share <= 1 / _ROUGH_ROAD_DIVISOR:
         return THIRD_ORDER
-    if scenario.plan.goal is not None:
-        # A stop rings the links. The step is short for that, so it can afford a bend, which is less stable.
+    if assembly.reserve > 1:
+        # A step that is short for the sake of accuracy can afford a bend, which is less stable.
         return min(max((assembly.reserve / share - 1) / 2, 0.0), THIRD_ORDER)
     return FOR_DAMPERS if share > 1 and assembly.stretch > 1 else 0.0
 

@@ -46,6 +46,8 @@ def errors_of(vehicle, manoeuvre, friction, **road):
 @settings(max_examples=14)
 @given(vehicles(*KINDS), st.sampled_from(MANOEUVRES), st.sampled_from([0.6, 1]))
 @example(plausible("pickup", 2), MANOEUVRES[3], 1)
+@example(plausible("semitrailer", 62), MANOEUVRES[0], 1)
+@example(plausible("car-trailer", 75), MANOEUVRES[2], 0.6)
 def test_the_default_step_keeps_its_stated_accuracy(vehicle, manoeuvre, friction):
     for signal, error in errors_of(vehicle, manoeuvre, friction).items():
         assert error < BOUNDS[signal][0], signal

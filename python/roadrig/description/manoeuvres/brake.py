@@ -1,12 +1,11 @@
 """Open-loop braking, with the torques that alone would give `deceleration` if no wheel slid."""
 
+from roadrig.constants import PEDAL_TIME
 from roadrig.description.manoeuvres.abilities import Abilities
 from roadrig.description.manoeuvres.manoeuvre import Acceleration
 from roadrig.description.manoeuvres.plan import Plan
 from roadrig.description.manoeuvres.schedule import constant, schedule
 from roadrig.description.manoeuvres.speed_change import SpeedChange
-
-_PEDAL_TIME = 0.004  # s; a true jump would come half a step early, and cost the master its order
 
 
 class Brake(SpeedChange):
@@ -15,7 +14,7 @@ class Brake(SpeedChange):
     deceleration: Acceleration = 4.0
 
     def plan(self, vehicle: Abilities) -> Plan:
-        pressing = [self.start - _PEDAL_TIME / 2, self.start + _PEDAL_TIME / 2]
+        pressing = [self.start - PEDAL_TIME / 2, self.start + PEDAL_TIME / 2]
         return Plan(
             speed=constant(self.speed),
             braking=schedule(pressing, [0.0, self.deceleration]),

@@ -45,6 +45,7 @@ class SpeedControl(Part, ABC):
                 "target": plan.speed,
                 "target_rate": plan.acceleration or NOTHING,
                 "braking": plan.braking or NOTHING,
+                "sets_off": plan.start if plan.pedals == "power" else math.inf,
                 "drives_until": plan.coasts_from,
                 "mass": self.mass,
             }

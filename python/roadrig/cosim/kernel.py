@@ -94,6 +94,8 @@ def run_models(program: Program, first: int, end: int, time: float, count: int) 
 @compiled
 def _gather_row(program: Program, time: float) -> None:
     run_models(program, program.row_call, len(program.calls), time, 0)
+    for index in range(program.first_external, len(program.fmus)):
+        transfer(program, program.fmus[index].transfers)
     transfer(program, program.row_transfers[0])
 
 
@@ -168,7 +170,10 @@ def _step_fmu(program: Program, stepping: Stepping, fmu: Any, count: int, time: 
 
 @compiled
 def _report(fmu: Any, stepping: Stepping) -> bool:
-    """Read what only the results need. Accelerations are of third order only under the present loads."""
+    """Read what only results and external components need.
+
+    Under extrapolated loads, an acceleration would err by more than a bend does.
+    """
     if stepping.bend > 0.0 and fmu.reported.count and not _exchange(fmu.fmi2SetReal, fmu, fmu.inputs):
         return False
     return _exchange(fmu.fmi2GetReal, fmu, fmu.reported)
@@ -284,11 +289,13 @@ def advance(
             return outcome, count, which
         if not _rates_are_sound(program, stepping):
             return DIVERGED, count, 0
-        for index in range(len(fmus)):
+        for index in range(program.first_external):
             transfer(program, fmus[index].transfers)
 
-        resting = outcome == STOPPED or count == end
-        if resting or _is_due(rows.steps_per_row, count) or _is_due(samples.steps_per_row, count):
+        is_read = outcome == STOPPED or count == end
+        for index in range(program.first_external, len(fmus)):
+            is_read |= _is_due(fmus[index].period, count)
+        if is_read or _is_due(rows.steps_per_row, count) or _is_due(samples.steps_per_row, count):
             for index in range(len(fmus)):
                 if not _report(fmus[index], stepping):
                     return FMU_FAILED, count, index

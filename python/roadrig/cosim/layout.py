@@ -41,24 +41,26 @@ class Layout:
         steppers: list[FmuBlock | ExternalBlock] = [*rig.fmus, *rig.externals]
         self.fmus = {block.name: self._place_fmu(block) for block in steppers}
         needs = {name: self._connect_block(each) for name, each in blocks.items() if not each.block.on_demand}
-        for fmu in self.fmus.values():
-            self._connect_fmu(fmu)
-        for target in [*self._overrides, *rig.loads]:
-            if target not in self._input_signals:
-                self.signal(target)
+        for fmu in rig.fmus:
+            self._connect_fmu(self.fmus[fmu.name])
         needs |= {
             name: self._connect_block(blocks[name])
             for name in sorted(self._read & blocks.keys() - needs.keys())
         }
         self.blocks = [blocks[name] for name in _in_order(needs, blocks)]
         self.first_reporting = len(self.blocks)
-        """Blocks from this one on run only for rows of results."""
+        """Blocks from this one on run only for rows of results, and for external components."""
         self.watched = [self.signal(name).slot for name in rig.watched]
 
         self._recording = True
         self.blocks += [placed for name, placed in blocks.items() if name not in needs]
         for placed in self.blocks[self.first_reporting :]:
             self._connect_block(placed)
+        for external in rig.externals:
+            self._connect_fmu(self.fmus[external.name])
+        for target in [*self._overrides, *rig.loads]:
+            if target not in self._input_signals:
+                self.signal(target)
         self.row = self._reserve(len(recorded))
         self.row_units = [self.signal(name).unit or "1" for name in recorded]
         self.row_transfers = [

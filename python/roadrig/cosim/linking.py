@@ -85,6 +85,7 @@ def link(
         values=wiring.values,
         calls=calls,
         fmus=fmus,
+        first_external=len(wiring.rig.fmus),
         copies=routes.copies,
         sums=routes.sums,
         sampled_call=sum(not block.sample_time for block in blocks[: wiring.first_reporting]),

@@ -45,6 +45,8 @@ class Program(NamedTuple):
     values: Reals
     calls: Annotated[NDArray[Any], ArrayOf(CALL)]
     fmus: Annotated[NDArray[Any], ArrayOf(FMU)]
+    first_external: int
+    """External components come last in `fmus`, and read their inputs as a row of results does."""
     copies: Annotated[NDArray[np.uint32], ArrayOf(np.uint32, 2)]
     """Target and source, each the first of some slots in a row."""
     sums: Annotated[NDArray[np.uint32], ArrayOf(np.uint32, 2)]

@@ -32,7 +32,7 @@ class Block:
     sample_time: float | None = None
     """If given, the model runs only this often, after all others, and its outputs are held."""
     on_demand: bool = False
-    """For a model without states: unless another component reads it, it runs only for rows of results."""
+    """For a model without states: unless a block or an FMU reads it, it runs only when results are read."""
 
 
 @dataclass

@@ -33,7 +33,7 @@ def borrowed(fmu: Fmu, name: str, kind: Kind) -> Iterator[Instance]:
         return
     key = (fmu.names, fmu.path, name, kind)
     with _lock:
-        if spare := next((each for each in _spares if each.key == key), None):
+        if spare := next((each for each in reversed(_spares) if each.key == key), None):
             _spares.remove(spare)
     if spare:
         spare.instance.go_back_to_new(spare.as_new)

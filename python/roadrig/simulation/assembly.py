@@ -20,11 +20,9 @@ from roadrig.simulation.vehicles import VehicleRig, vehicle_rig
 STABILITY_MARGIN = 1.15
 """The default step could be this much longer before a mode of the rig at its start would grow."""
 _GENTLE_RISE = 0.12
-"""A steer or a gust that takes this many seconds to reach its peak is resolved by the links' own step."""
+"""The links' `gentle_step` resolves a steer or a gust that takes this many seconds to reach its peak."""
 _GENTLER_RISE = 0.2
 """Likewise with the bend `FOR_DAMPERS`."""
-_MOST_STRETCH = 1.8
-"""How much longer than the dampers' own step that bend lets the step be."""
 
 
 @dataclass(frozen=True)
@@ -102,12 +100,11 @@ def _stable_steps(vehicle: VehicleRig, ode: Ode, states: Numbers) -> tuple[float
     def divisor(rise: float) -> int:
         return max(vehicle.step_divisor(), _divisor_for(vehicle.scenario, rise))
 
-    usual = stable(min(links.step, round_step(links.damper_step)), SMALLEST_STEP, 0.0)
-    step = min(usual, links.step / divisor(_GENTLE_RISE))
-    if links.damper_step >= links.step or divisor(_GENTLER_RISE) > 1:
+    usual = stable(links.usual_step, SMALLEST_STEP, 0.0)
+    step = min(usual, links.gentle_step / divisor(_GENTLE_RISE))
+    if links.gentle_step <= links.usual_step or divisor(_GENTLER_RISE) > 1:
         return step, step, usual
-    stretched = round_step(min(links.step, _MOST_STRETCH * links.damper_step))
-    return step, max(step, stable(stretched, step, FOR_DAMPERS)), usual
+    return step, max(step, stable(links.gentle_step, step, FOR_DAMPERS)), usual
 
 
 def _divisor_for(scenario: Scenario, gentle_rise: float) -> int:

@@ -46,6 +46,7 @@ def errors_of(vehicle, manoeuvre, friction, **road):
 @settings(max_examples=14)
 @given(vehicles(*KINDS), st.sampled_from(MANOEUVRES), st.sampled_from([0.6, 1]))
 @example(plausible("pickup", 2), MANOEUVRES[3], 1)
+@example(plausible("pickup", 10), {"kind": "brake", "speed": 12, "deceleration": 9}, 1)
 @example(plausible("semitrailer", 62), MANOEUVRES[0], 1)
 @example(plausible("car-trailer", 75), MANOEUVRES[2], 0.6)
 def test_the_default_step_keeps_its_stated_accuracy(vehicle, manoeuvre, friction):
@@ -87,7 +88,7 @@ def test_a_gentle_run_steps_over_stiff_dampers_and_stays_accurate(kind, damping)
     scenario = load_scenario({"vehicle": vehicle, "manoeuvre": manoeuvre, "duration": 1.5})
     settled = assemble(scenario)
     run = simulate(scenario, settled=settled)
-    assert run.step > 1.4 * settled.vehicle.links.damper_step
+    assert run.step > 1.4 * settled.vehicle.links.usual_step
     assert simulate(dataclasses.replace(scenario, step=run.step), settled=settled).table.equals(run.table)
     for signal, error in errors_of(vehicle, manoeuvre, 1).items():
         assert error < BOUNDS[signal][0], signal
@@ -95,12 +96,9 @@ def test_a_gentle_run_steps_over_stiff_dampers_and_stays_accurate(kind, damping)
 
 @pytest.mark.parametrize("manoeuvre", [*MANOEUVRES[1:4], {"kind": "step-steer", "speed": 20, "ramp": 0.2}])
 @pytest.mark.parametrize(("kind", "damping"), [STIFFLY_DAMPED[0], STIFFLY_DAMPED[3]])
-def test_stiff_dampers_leave_the_links_alone_and_any_run_accurate(kind, damping, manoeuvre):
-    vehicles = plausible(kind, 2), with_dampers(plausible(kind, 2), damping)
-    usual, stiff = (
-        vehicle_rig(load_scenario({"vehicle": each, "manoeuvre": manoeuvre})) for each in vehicles
-    )
-    assert stiff.links.damper_step < stiff.links.step
-    assert stiff.links.stiffness == usual.links.stiffness
-    for signal, error in errors_of(vehicles[1], manoeuvre, 1).items():
+def test_any_other_run_with_stiff_dampers_stays_accurate(kind, damping, manoeuvre):
+    vehicle = with_dampers(plausible(kind, 2), damping)
+    links = vehicle_rig(load_scenario({"vehicle": vehicle, "manoeuvre": manoeuvre})).links
+    assert links.usual_step < links.gentle_step
+    for signal, error in errors_of(vehicle, manoeuvre, 1).items():
         assert error < BOUNDS[signal][0], signal

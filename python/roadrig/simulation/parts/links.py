@@ -20,6 +20,8 @@ X, Y, Z = np.eye(3)
 
 _RADIANS_PER_STEP = 0.5
 """How far the links' fastest mode turns in a step. The master's limit is about 0.9."""
+_DAMPER_STRETCH, _LINK_STRETCH = 1.8, 1.2
+"""How much longer than the dampers' and the links' own steps the bend `FOR_DAMPERS` lets a step be."""
 _DAMPING_STEPS = 1.5
 """Damping over stiffness, which gives that mode a damping ratio of 0.375."""
 _MOST_GIVE = 0.01
@@ -55,8 +57,9 @@ class Links:
     step: float
     stiffness: dict[tuple[str, str], float] = field(default_factory=dict)
     """By joint and direction."""
-    damper_step: float = math.inf
-    """The longest step that follows the dampers. It may be shorter than `step`, and sizes nothing."""
+    usual_step: float = 0.0
+    gentle_step: float = 0.0
+    """Both are `step`, unless stiff dampers shorten the first. A gentle run steps over those."""
 
     def link(self, joint: str, direction: str, at_most: float | None = None) -> dict[str, float]:
         """A `Link`'s parameters; one that the joint does not have holds nothing."""
@@ -103,10 +106,12 @@ def size_links(
             f"{source}: {part} would need a step below {SMALLEST_STEP:g} s. "
             "Check its masses and inertias against its loads, springs and dampers."
         )
-    step = round_step(min((each for _, each in limits), default=LARGEST_STEP))
+    usual = round_step(limit)
+    gentle = round_step(min([each for _, each in limits] + [_DAMPER_STRETCH * each for _, each in dampers]))
+    step = max(usual, gentle / _LINK_STRETCH)
     rate = (_RADIANS_PER_STEP / step) ** 2
     stiffness = {(link.joint, link.direction): rate * m for link, m in zip(links, moved, strict=True)}
-    return Links(step, stiffness, min((each for _, each in dampers), default=math.inf))
+    return Links(step, stiffness, usual, gentle)
 
 
 def _mobility(mass: Mass) -> Numbers:

@@ -110,7 +110,7 @@ class Part:
         return {}
 
     def damper_limits(self) -> Mapping[str, float]:
-        """Likewise for dampers that hardly oscillate. They size no link, and gentle runs step over them."""
+        """Likewise for dampers that hardly oscillate, which a gentle run can follow at a longer step."""
         return {}
 
     def mirrored(self) -> Iterable[tuple[str, str]]:

@@ -109,9 +109,7 @@ def _iterate(
 ) -> tuple[Numbers, bool]:
     """Goes on with the same slopes while they pay. Gives where that ends, and whether it is a solution."""
     error, previous, moved, left = residual(unknowns), np.inf, np.inf, np.inf
-    while (size := float(np.abs(error).max())) < 0.3 * previous and not (
-        size < _ROUNDING and moved < _SETTLED
-    ):
+    while (size := float(np.abs(error).max())) < 0.3 * previous and (size > _ROUNDING or moved > _SETTLED):
         change = inverse @ error
         error = residual(unknowns - change)
         if previous == np.inf or np.abs(error).max() < size:

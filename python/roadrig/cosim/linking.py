@@ -50,12 +50,8 @@ def link(
         nonlocal used
         start, used = used, used + len(ports.names)
         integers[start:used] = [variables[name].reference for name in ports.names]
-        return (
-            integers.ctypes.data + 4 * start,
-            len(ports.names),
-            first_address + 8 * ports.first,
-            ports.first,
-        )
+        references = integers.ctypes.data + 4 * start
+        return references, len(ports.names), first_address + 8 * ports.first, ports.first
 
     calls, blocks = routes.calls.copy(), [placed.block for placed in wiring.blocks]
     for record in _RECORDS:
@@ -63,9 +59,8 @@ def link(
     calls["function"] = [block.model.address if step or not block.sample_time else 0 for block in blocks]
     calls["period"] = [period(block.sample_time) for block in blocks]
     for batch in routes.batches:
-        for index, most in zip(
-            batch, _at_once(wiring.blocks[batch.start : batch.stop], wiring.values), strict=True
-        ):
+        at_once = _at_once(wiring.blocks[batch.start : batch.stop], wiring.values)
+        for index, most in zip(batch, at_once, strict=True):
             for count, twins in blocks[index].model.twins.items():
                 if count <= most:
                     calls[AT_ONCE[count]][index] = twins.address
@@ -162,9 +157,8 @@ def _at_once(blocks: Sequence[PlacedBlock], values: NDArray[np.float64]) -> list
     while rest := blocks[len(counts) :]:
         count = 1
         for more, twins in sorted(rest[0].block.model.twins.items()):
-            if len(rest) >= more and all(
-                _are_alike(rest[0], each, twins, values) for each in rest[count:more]
-            ):
+            alike = (_are_alike(rest[0], each, twins, values) for each in rest[count:more])
+            if len(rest) >= more and all(alike):
                 count = more
         counts += [count, 1, 2, 1][:count]
     return counts

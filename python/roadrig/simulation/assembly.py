@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roadrig.cosim.ode import BEFORE_START, Numbers, Ode
 from roadrig.cosim.rig import OperatingPoint, Rig
@@ -56,41 +57,32 @@ def assemble(scenario: Scenario, progress: Progress = silent) -> Assembly:
     with Ode(vehicle.rig) as ode:
         progress("Settling the vehicle", None)
         states = starting_states(ode, vehicle)
-        step, stretched, usual = _stable_steps(vehicle, ode, states)
+        step, stretched, usual = _stable_steps(vehicle, _fast_modes(vehicle, ode, states))
         start = ode.point(states, BEFORE_START)
         # Other parts' loads on an input are not its own value.
         steady = {
             name: 0.0 if name in vehicle.rig.loads else ode.wiring.value(name) for name in vehicle.drivable
         }
+    stretch, reserve = stretched / step, usual / step
     return Assembly(
-        vehicle,
-        vehicle.rig,
-        start,
-        step,
-        vehicle.columns,
-        vehicle.events,
-        steady,
-        stretched / step,
-        usual / step,
+        vehicle, vehicle.rig, start, step, vehicle.columns, vehicle.events, steady, stretch, reserve
     )
 
 
-def _stable_steps(vehicle: VehicleRig, ode: Ode, states: Numbers) -> tuple[float, float, float]:
-    """The run's step, that step stretched, and the vehicle's usual one: all stable for the linearised rig.
-
-    Fast modes are local, so looking at one neighbourhood at a time keeps the cost linear in the rig's size.
-    """
-    slopes, links = ode.slopes(BEFORE_START, states), vehicle.links
-    pairs, found = vehicle.gather(lambda part: part.mirrored()), []
+def _fast_modes(vehicle: VehicleRig, ode: Ode, states: Numbers) -> NDArray[np.inexact]:
+    """They are local, so looking at one neighbourhood at a time keeps the cost linear in the rig's size."""
+    slopes, pairs, found = ode.slopes(BEFORE_START, states), vehicle.gather(lambda part: part.mirrored()), []
     for near in vehicle.neighbourhoods(ode.state_names):
-        places = {ode.state_names[state]: place for place, state in enumerate(near)}
-        mirrored = np.array(
-            [(places[left], places[right]) for left, right in pairs if {left, right} <= places.keys()],
-            np.intp,
-        )
-        found.append(eigenvalues_of(slopes[near][:, near], mirrored.reshape(-1, 2)))
+        place = {ode.state_names[state]: number for number, state in enumerate(near)}
+        mirrored = [(place[left], place[right]) for left, right in pairs if {left, right} <= place.keys()]
+        found.append(eigenvalues_of(slopes[near][:, near], np.array(mirrored, np.intp).reshape(-1, 2)))
     eigenvalues = np.concatenate(found)
-    eigenvalues = eigenvalues[eigenvalues.imag >= 0]
+    return eigenvalues[eigenvalues.imag >= 0]
+
+
+def _stable_steps(vehicle: VehicleRig, eigenvalues: NDArray[np.inexact]) -> tuple[float, float, float]:
+    """The run's step, that step stretched, and the vehicle's usual one: all stable for those modes."""
+    links = vehicle.links
 
     def stable(step: float, least: float, bend: float) -> float:
         while step > least and false_growth(eigenvalues, STABILITY_MARGIN * step, bend).max() > 0:

@@ -79,7 +79,7 @@ def model_table(description: Element, code: GeneratedCode) -> str:
     return _SOURCE.substitute(
         model=code.identifier,
         identity=_listing(range(max(real_count, code.count("nParametersRealArray")) + 1)),
-        kinematics=_calls(kinematics, ""),
+        kinematics=_inlined(kinematics),
         derivatives=_calls(equations, "functionODE"),
         outputs=_calls(code.output_equations(), "functionAlgebraics"),
         tables="\n\n".join(_table(name, aliases, inputs, sources) for name, aliases in by_type.items()),
@@ -121,6 +121,10 @@ def _can_inline(equations: list[Equation] | None) -> TypeGuard[list[Equation]]:
 def _calls(equations: list[Equation] | None, callback: str) -> str:
     if not _can_inline(equations):
         return f"    data->callback->{callback}(data, thread);"
+    return _inlined(equations)
+
+
+def _inlined(equations: list[Equation]) -> str:
     return "\n".join(f"    {equation.function}(data, thread);" for equation in equations)
 
 

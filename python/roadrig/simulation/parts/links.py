@@ -5,7 +5,7 @@ The links depend on the vehicle alone, so setting `step` never changes the model
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -55,11 +55,12 @@ class StiffLink(NamedTuple):
 @dataclass(frozen=True)
 class Links:
     step: float
-    stiffness: dict[tuple[str, str], float] = field(default_factory=dict)
+    """What the links, and whatever else stands in for something rigid or instant, are sized for."""
+    stiffness: dict[tuple[str, str], float]
     """By joint and direction."""
-    usual_step: float = 0.0
-    gentle_step: float = 0.0
-    """Both are `step`, unless stiff dampers shorten the first. A gentle run steps over those."""
+    usual_step: float
+    gentle_step: float
+    """Both equal `step`, unless the dampers are stiff. Then the first is shorter, and the second longer."""
 
     def link(self, joint: str, direction: str, at_most: float | None = None) -> dict[str, float]:
         """A `Link`'s parameters; one that the joint does not have holds nothing."""

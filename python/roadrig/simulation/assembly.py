@@ -41,7 +41,7 @@ class Assembly:
     steady_values: Mapping[str, float]
     """The starting value of each signal that can be driven."""
     stretch: float = 1.0
-    """How much longer the step may be with the bend `FOR_DAMPERS`."""
+    """How much longer the step may be in a gentle run with no controller."""
     reserve: float = 1.0
     """How much longer it could be, if only stability counted."""
 
@@ -89,14 +89,14 @@ def _stable_steps(vehicle: VehicleRig, eigenvalues: NDArray[np.inexact]) -> tupl
             step = round_step(0.9 * step)
         return step
 
-    def divisor(rise: float) -> int:
-        return max(vehicle.step_divisor(), _divisor_for(vehicle.scenario, rise))
-
-    usual = stable(links.usual_step, SMALLEST_STEP, 0.0)
-    step = min(usual, links.gentle_step / divisor(_GENTLE_RISE))
-    if links.gentle_step <= links.usual_step or divisor(_GENTLER_RISE) > 1:
+    usual, scenario = stable(links.usual_step, SMALLEST_STEP, 0.0), vehicle.scenario
+    divisor = max(vehicle.step_divisor(controlled=True), _divisor_for(scenario, _GENTLE_RISE))
+    step = min(usual, links.gentle_step / divisor)
+    if max(vehicle.step_divisor(controlled=False), _divisor_for(scenario, _GENTLER_RISE)) > 1:
         return step, step, usual
-    return step, max(step, stable(links.gentle_step, step, FOR_DAMPERS)), usual
+    if links.gentle_step > links.usual_step:
+        return step, max(step, stable(links.gentle_step, step, FOR_DAMPERS)), usual
+    return step, usual, usual
 
 
 def _divisor_for(scenario: Scenario, gentle_rise: float) -> int:

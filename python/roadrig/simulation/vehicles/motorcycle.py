@@ -75,13 +75,14 @@ class MotorcycleRig(VehicleRig):
     def is_upright(self, value: Callable[[str], float]) -> bool:
         return all(value(f"{wheel.name}.load") > 0 for wheel in self.wheels)
 
-    def step_divisor(self) -> int:
+    def step_divisor(self, controlled: bool) -> int:
         plan = self.plan
         if self.scenario.road.is_uneven:
             return 2  # the run's timing divides it further
         if plan.braking and plan.coasts_from < math.inf and self._may_stoppie(plan.braking.values.max()):
             return 8
-        return 1 if plan.pedals == "follow" and not plan.braking else 2
+        cruises = plan.pedals == "hold" and not controlled
+        return 1 if (cruises or plan.pedals == "follow") and not plan.braking else 2
 
     def joint_momentum(self, steady: Mapping[str, float]) -> Terms:
         def first_moment(joints: Numbers) -> Numbers:

@@ -106,8 +106,8 @@ class VehicleRig(ABC):
     def is_upright(self, value: Callable[[str], float]) -> bool:
         """Whether the signals are those of a vehicle on its wheels. Newton's method also finds others."""
 
-    def step_divisor(self) -> int:
-        """By how much this run must divide the links' step, to be as accurate as a gentle one."""
+    def step_divisor(self, controlled: bool) -> int:
+        """By how much this run must divide the links' step. One that is `controlled` may do anything."""
         return 1
 
     def neighbourhoods(self, states: Sequence[str]) -> list[list[int]]:

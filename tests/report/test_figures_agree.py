@@ -21,11 +21,11 @@ from tests.synthetic import SPEED, TIME, scenario_of, synthetic_run
 @pytest.fixture(scope="module")
 def show(tmp_path_factory):
     blank = tmp_path_factory.mktemp("figures") / "blank.html"
-    blank.write_text(render_page("Blank", "", []), encoding="utf-8")
+    blank.write_bytes(render_page("Blank", "", []))
     with open_page(blank) as page:
 
         def load(html):
-            blank.write_text(html, encoding="utf-8")
+            blank.write_bytes(html)
             page.reload(timeout=120_000)
             page.wait_for_selector("body[data-ready]", timeout=120_000)
             return page
@@ -34,7 +34,7 @@ def show(tmp_path_factory):
 
 
 def report_in(folder):
-    return (folder / "report.html").read_text(encoding="utf-8")
+    return (folder / "report.html").read_bytes()
 
 
 def card(page, label):

@@ -29,7 +29,7 @@ def page(tmp_path_factory):
         vehicle_section(load_vehicle("a-double")),
     ]
     path = tmp_path_factory.mktemp("layout") / "report.html"
-    path.write_text(render_page("Layout", "", sections), encoding="utf-8")
+    path.write_bytes(render_page("Layout", "", sections))
     with open_page(path, width=390, touch=True) as page:
         yield page
 
@@ -84,5 +84,5 @@ def test_a_page_of_many_long_lines_is_thinned_to_size_and_keeps_its_peaks():
         line_plot("", "Time, s", "kN", [Line("", time, row) for row in rows]) for rows in np.split(noise, 20)
     ]
     html = render_page("Long", "", [Section("Plots", plots)])
-    assert len(html.encode()) < MOST_BYTES < 7e6
-    assert "12.345" in html
+    assert len(html) < MOST_BYTES < 7e6
+    assert b"12.345" in html

@@ -99,7 +99,7 @@ def test_the_page_draws_and_text_stays_text(tmp_path, count, seed, heading):
     verdicts = [judged("no_result", reason=HOSTILE), judged("wheel_lift"), *[Verdict()] * (3**count - 2)]
     example = load_scenario("lane-change", {"name": HOSTILE})
     sweep = Sweep("run", example, keys, seed, ["offtracking", "peak_ay"], table, verdicts)
-    (tmp_path / "report.html").write_text(sweep_page(sweep), encoding="utf-8")
+    (tmp_path / "report.html").write_bytes(sweep_page(sweep))
     with open_page(tmp_path / "report.html") as page:
         assert page.locator("h2").first.inner_text() == heading
         assert page.locator("h1").inner_text() == f"Sweep: {HOSTILE}"

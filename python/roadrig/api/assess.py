@@ -69,7 +69,7 @@ class AssessResult(Assessment, Result):
         with output.writing() as staging:
             write_csv(staging / RESULTS_CSV, self.table)
             write_summary(staging / SUMMARY_JSON, "assess", self._summary())
-            (staging / REPORT_HTML).write_text(assess_page(self), encoding="utf-8", errors="replace")
+            (staging / REPORT_HTML).write_bytes(assess_page(self))
         return output.path / REPORT_HTML
 
     def _summary(self) -> dict[str, Any]:

@@ -93,7 +93,7 @@ class CompareResult(Result):
             write_csv(staging / RESULTS_CSV, self.table)
             write_summary(staging / SUMMARY_JSON, "compare", self._summary())
             page = compare_page(self.designs, self.differences)
-            (staging / REPORT_HTML).write_text(page, encoding="utf-8", errors="replace")
+            (staging / REPORT_HTML).write_bytes(page)
         return output.path / REPORT_HTML
 
     def _summary(self) -> dict[str, Any]:

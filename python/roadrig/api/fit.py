@@ -97,16 +97,15 @@ class FitResult(Result):
         output = _output_folder(folder, given, self.fit.keys, self.fit.hold_out)
         copies = _tyre_copies(given[0])
         places = {file: way_to(file, output.path) for each in given for file in each.files} | copies
-        files = {
-            FITTED_TOML: vehicle_text(given[0], self.vehicle, copies),
-            REPORT_HTML: fit_page(self.fit, self.judgement),
-        }
+        files = {FITTED_TOML: vehicle_text(given[0], self.vehicle, copies)}
+        page = fit_page(self.fit, self.judgement)
         for name, old, new in zip(_scenario_names(given), given, self.fit.scenarios, strict=True):
             vehicle = FITTED_TOML if new.vehicle.input == self.vehicle else new.vehicle.input
             files[name] = scenario_text(old, new.input | {"vehicle": vehicle}, places)
         with output.writing() as staging:
             write_csv(staging / RESULTS_CSV, self.table, progress)
             write_summary(staging / SUMMARY_JSON, "fit", self._summary())
+            (staging / REPORT_HTML).write_bytes(page)
             for name, text in files.items():
                 (staging / name).write_text(text, encoding="utf-8", errors="replace")
             for file, name in copies.items():

@@ -99,7 +99,7 @@ class ModesResult(Result):
             if self.road_response is not None:
                 write_csv(staging / ROAD_RESPONSE_CSV, self.road_response)
             write_summary(staging / SUMMARY_JSON, "modes", self._summary())
-            (staging / REPORT_HTML).write_text(modes_page(self.study), encoding="utf-8", errors="replace")
+            (staging / REPORT_HTML).write_bytes(modes_page(self.study))
         return output.path / REPORT_HTML
 
     def _summary(self) -> dict[str, Any]:

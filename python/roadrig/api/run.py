@@ -66,15 +66,19 @@ class RunResult(Result):
 
     def save(self, folder: str | os.PathLike[str], progress: Progress = silent) -> Path:
         """Write results.csv, summary.json and report.html, and return the report's path."""
+        return self._save(
+            OutputFolder(folder, "run", self.run.scenario, options=list(self.controllers)), progress
+        )
+
+    def _save(self, output: OutputFolder, progress: Progress) -> Path:
         from roadrig.report.run.page import run_page
 
-        output = OutputFolder(folder, "run", self.run.scenario, options=list(self.controllers))
         with output.writing() as staging:
             write_numbers(staging / RESULTS_CSV, self.run.rows.names, self.run.rows.values, progress)
             write_summary(staging / SUMMARY_JSON, "run", self._summary(output.path))
             progress("Writing the report", None)
             page = run_page(self.run, self.measures, self.judgement, self.peaks)
-            (staging / REPORT_HTML).write_text(page, encoding="utf-8", errors="replace")
+            (staging / REPORT_HTML).write_bytes(page)
         return output.path / REPORT_HTML
 
     def _summary(self, folder: Path) -> dict[str, Any]:
@@ -116,22 +120,21 @@ def run(
     `output` names a folder. A run that stops midway saves what it has there, and raises `RunFailed`.
     """
     loaded = scenario_to_run(scenario, overrides, with_controllers=bool(controllers))
-    if output is not None:
-        OutputFolder(output, "run", loaded)
+    names = [getattr(controller, "name", type(controller).__name__) for controller in controllers]
+    folder = None if output is None else OutputFolder(output, "run", loaded, options=names)
     # Imported this late so that bad input is refused without waiting for the models and FMPy.
     from roadrig.api.assumed import with_tyre_assumptions
     from roadrig.simulation.stepper import simulate
 
-    names = [getattr(controller, "name", type(controller).__name__) for controller in controllers]
     try:
         finished = simulate(with_tyre_assumptions(loaded), progress=progress, controllers=controllers)
     except RunFailed as failure:
-        if output is None:
+        if folder is None:
             raise
         partial = RunResult(failure.run, names, str(failure))
-        report = partial.save(output, progress)
+        report = partial._save(folder, progress)
         raise RunFailed(f"{failure}\nThe results so far are in {report.parent}", failure.run) from None
     result = RunResult(finished, names)
-    if output is not None:
-        result.save(output, progress)
+    if folder is not None:
+        result._save(folder, progress)
     return result

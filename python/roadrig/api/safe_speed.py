@@ -88,7 +88,7 @@ class SafeSpeedResult(Result):
         with output.writing() as staging:
             write_csv(staging / RESULTS_CSV, self.table)
             write_summary(staging / SUMMARY_JSON, COMMAND, summary)
-            (staging / REPORT_HTML).write_text(safe_speed_page(found), encoding="utf-8", errors="replace")
+            (staging / REPORT_HTML).write_bytes(safe_speed_page(found))
         return output.path / REPORT_HTML
 
 

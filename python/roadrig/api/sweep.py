@@ -76,7 +76,7 @@ class SweepResult(Result):
         with output.writing() as staging:
             write_csv(staging / RESULTS_CSV, self.table)
             write_summary(staging / SUMMARY_JSON, "sweep", self._summary())
-            (staging / REPORT_HTML).write_text(sweep_page(self.sweep), encoding="utf-8", errors="replace")
+            (staging / REPORT_HTML).write_bytes(sweep_page(self.sweep))
         return output.path / REPORT_HTML
 
     def _summary(self) -> dict[str, Any]:

@@ -70,5 +70,5 @@ def tyre(
             staging / SUMMARY_JSON, "tyre", {"measures": measures, "assumed": assumed, "input": given}
         )
         page = tyre_page(properties, measures, curves, notes, evaluated)
-        (staging / REPORT_HTML).write_text(page, encoding="utf-8", errors="replace")
-    return TyreResults(table, measures, notes, folder.path, page)
+        (staging / REPORT_HTML).write_bytes(page)
+    return TyreResults(table, measures, notes, folder.path, page.decode())

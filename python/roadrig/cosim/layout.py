@@ -162,7 +162,7 @@ class Layout:
         """Wire its inputs, and return the blocks that must run before it."""
         block, needs, used = placed.block, set(), set()
         for name, port in scalars(block.model.inputs).items():
-            key = name
+            key = name if block.inputs else ""
             while key and key not in block.inputs:
                 key = key.rpartition(".")[0]
             used.add(key)
@@ -199,15 +199,18 @@ class Layout:
             terms = [constant]
         else:
             try:
-                names = [source] if isinstance(source, str) else list(map(str, source))
-                terms = [term for each in names for term in self._terms(each, prefix)]
+                if isinstance(source, str):
+                    terms = self._terms(source, prefix)
+                else:
+                    terms = [term for each in source for term in self._terms(str(each), prefix)]
             except InputError as error:
                 raise InputError(f"input '{name}' of '{target.owner}' is not connected: {error}") from None
         if name not in self.signals and name not in self._fmu_aliases:
             self._feeds[name] = terms
             terms = self._overridden(name, terms, reader="")
             self._input_signals[name] = target
-        terms = [*terms, *(term for load in loads for term in self._terms(load, reader=""))]
+        for load in loads:
+            terms = [*terms, *self._terms(load, reader="")]
         for term in terms:
             if term.unit and target.unit and term.unit != target.unit:
                 raise InputError(
@@ -248,6 +251,8 @@ def _part_of(source: Feed, suffix: str) -> Feed:
 
 
 def _sum_into(slot: int, terms: list[Signal]) -> list[Transfer]:
+    if len(terms) == 1:
+        return [(slot, terms[0].slot, ZERO)]
     first, second, *rest = [term.slot for term in terms] + [ZERO] * (2 - len(terms))
     return [(slot, first, second), *((slot, slot, term) for term in rest)]
 

@@ -33,7 +33,8 @@ def eigenvalues_of(slopes: NDArray[np.float64], mirrored: NDArray[np.intp]) -> N
     sizes = np.abs(turned)
     coupled = sizes > _ROUNDING * sizes.max(axis=1, keepdims=True)
     coupled |= coupled.T
-    reached = np.isin(np.arange(len(slopes)), left[:1])
+    reached = np.zeros(len(slopes), bool)
+    reached[left[:1]] = True
     while (further := coupled[reached].any(axis=0) & ~reached).any():
         reached |= further
     return np.concatenate([np.linalg.eigvals(turned[each][:, each]) for each in (reached, ~reached)])

@@ -27,8 +27,10 @@ _PLOTLY_PLACE = Markup("<plotly/>")
 """The library is most of the page, so it goes in last. Users' text cannot look like this, being escaped."""
 
 
-def render_page(title: str, subtitle: str, sections: Sequence[Section], verdict: Banner | None = None) -> str:
-    """The page's HTML, in the chosen units. Sections with no blocks are left out."""
+def render_page(
+    title: str, subtitle: str, sections: Sequence[Section], verdict: Banner | None = None
+) -> bytes:
+    """The page's HTML as UTF-8, in the chosen units. Sections with no blocks are left out."""
     with as_typed(name for section in sections for name in section.names):
         sections = [converted_section(section) for section in sections if section.blocks]
         verdict = verdict and converted_banner(verdict)
@@ -52,13 +54,13 @@ def render_page(title: str, subtitle: str, sections: Sequence[Section], verdict:
             verdict=verdict,
             version=__version__,
             plotly=_PLOTLY_PLACE,
-        )
-        if len(page.encode(errors="replace")) + len(plotly) < MOST_BYTES:
+        ).encode(errors="replace")
+        if len(page) + len(plotly) < MOST_BYTES:
             break
         sections = [
             replace(section, blocks=list(_thinned(section.blocks, most_points))) for section in sections
         ]
-    return page.replace(_PLOTLY_PLACE, plotly.decode(), 1)
+    return page.replace(_PLOTLY_PLACE.encode(), plotly, 1)
 
 
 def _thinned(blocks: Sequence[Block], most_points: int) -> Iterator[Block]:

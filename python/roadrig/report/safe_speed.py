@@ -60,7 +60,7 @@ def topics(found: SpeedSearch) -> list[Topic]:
     return run_summary.topics(found.scenario, trial.measures, trial.verdict)
 
 
-def safe_speed_page(found: SpeedSearch) -> str:
+def safe_speed_page(found: SpeedSearch) -> bytes:
     method = (
         "A speed is safe if its run has a good verdict. The search takes it that all lower speeds are then "
         "safe too. It leaves no margin for a driver's errors, or for the assumed values."

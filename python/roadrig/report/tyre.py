@@ -57,7 +57,7 @@ def tyre_page(
     curves: TyreCurves,
     notes: Sequence[str],
     points: pd.DataFrame | None,
-) -> str:
+) -> bytes:
     version = file.version if file.version == "PAC2002" else f"Magic Formula {file.version}"
     return render_page(
         file.path.name,

@@ -35,7 +35,7 @@ _LICENCES = (
 
 def whole_fmu_page(
     described: Described, vehicle: Vehicle, packaged: PackagedRig, version: int, platforms: Sequence[str]
-) -> str:
+) -> bytes:
     """In SI units, as the FMU's variables are."""
     speed, step = packaged.parameter, 1e3 * packaged.timing.step
     use = [Paragraph(text.format(least=speed.minimum, most=speed.maximum, step=step)) for text in _USE]

@@ -25,7 +25,7 @@ def page(tmp_path_factory):
     yaw_rate = np.radians(np.interp(TIME, [0, 5, 10], [0, 5, 0]))
     run = synthetic_run(scenario, {"trailer.yaw_rate": yaw_rate}, [Event(NAME, 4.0, "trailer", NAME)])
     measures = run_measures(run)
-    (folder / "report.html").write_text(run_page(run, measures, judge_run(run, measures)), encoding="utf-8")
+    (folder / "report.html").write_bytes(run_page(run, measures, judge_run(run, measures)))
     with open_page(folder / "report.html") as page:
         yield page
 

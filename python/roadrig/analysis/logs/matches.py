@@ -127,7 +127,8 @@ def _turned(x: Match, y: Match) -> tuple[Match, Match]:
 def _modelled(run: Run, name: str, unit: Unit | None, mapping: ColumnMapping, at: Numbers) -> Numbers:
     is_derived = unit is not None and (name not in run.rows or mapping.at is not None)
     table = run.samples if is_derived or name in run.samples else run.rows
-    table = table.at(np.isfinite(table["speed"]))
+    if not (finite := np.isfinite(table["speed"])).all():
+        table = table.at(finite)
     if len(table) < 2:
         return np.full(len(at), np.nan)
     time = table["time"]

@@ -26,7 +26,7 @@ def write_fmu(
     file: Path,
     version: int,
     platforms: Sequence[str],
-    page: str,
+    page: bytes,
     progress: Progress = silent,
 ) -> None:
     """The model identifier is the file's name. `page` is the HTML of its documentation."""
@@ -55,7 +55,7 @@ def write_fmu(
         (tree / "resources" / "rig.bin").write_bytes(rig_file(packaged, guid))
         (tree / "modelDescription.xml").write_bytes(model_description(packaged, file.stem, guid, version))
         add_documentation(tree, needed_files(LIBRARY, set(bodies)))
-        (tree / "documentation" / "index.html").write_text(page, encoding="utf-8", errors="replace")
+        (tree / "documentation" / "index.html").write_bytes(page)
         pack(tree, file)
 
 

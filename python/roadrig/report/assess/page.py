@@ -33,7 +33,7 @@ from roadrig.report.page import render_page
 _READING = "Level 1 is the strictest. The margin is to the level reached, or else to the most lenient."
 
 
-def assess_page(assessment: Assessment) -> str:
+def assess_page(assessment: Assessment) -> bytes:
     vehicle, scores = assessment.vehicle, assessment.scores
     graded, several = any(len(each.limits) > 1 for each in scores), len(assessment.cases) > 1
     notes = [*controllers_note(assessment), f"{_READING * graded} {DISCLAIMER}".strip()]

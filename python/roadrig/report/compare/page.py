@@ -11,7 +11,7 @@ from roadrig.report.page import render_page
 _SHORT_LIST = 16
 
 
-def compare_page(designs: Sequence[Design], differences: Sequence[Difference]) -> str:
+def compare_page(designs: Sequence[Design], differences: Sequence[Difference]) -> bytes:
     command, names = designs[0].command, summary.measure_names(designs)
     main = [name for name in names if name in measure_labels(command, [name])]
     measures: list[Block] = (

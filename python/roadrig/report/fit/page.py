@@ -17,7 +17,7 @@ _INTERVALS = (
 )
 
 
-def fit_page(fit: Fit, verdict: Verdict) -> str:
+def fit_page(fit: Fit, verdict: Verdict) -> bytes:
     values: list[Block] = [value_table(fit), Paragraph(_INTERVALS), *map(Paragraph, notes(fit))]
     if len(fit.keys) > 1:
         values.append(Folded("Correlations between the values", [_correlation_table(fit)]))

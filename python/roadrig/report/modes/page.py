@@ -30,7 +30,7 @@ _ROAD_PLOTS = (
 )
 
 
-def modes_page(study: Study) -> str:
+def modes_page(study: Study) -> bytes:
     lowest, highest = (summary.speed_text(speed) for speed in (study.range.lowest, study.highest_examined))
     vehicle, listed = study.vehicle, summary.speed_text(study.range.at)
     match vehicle:

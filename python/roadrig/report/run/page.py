@@ -23,7 +23,9 @@ from roadrig.report.run.summary import banner, conditions, event_table, key_figu
 from roadrig.simulation.results import Run
 
 
-def run_page(run: Run, measures: Measures, verdict: Verdict, peaks: Mapping[str, Peak] | None = None) -> str:
+def run_page(
+    run: Run, measures: Measures, verdict: Verdict, peaks: Mapping[str, Peak] | None = None
+) -> bytes:
     scenario, figures = run.scenario, key_figures(measures, verdict.kinds, peaks)
     if "failed" in verdict.kinds:
         run = replace(run, rows=run.rows.at(np.flatnonzero(np.isfinite(run.rows.values).all(axis=1))))

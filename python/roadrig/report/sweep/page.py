@@ -28,7 +28,7 @@ _MOST_CLOUDS = 4
 """How many keys, of those that matter most, each measure is plotted against."""
 
 
-def sweep_page(sweep: Sweep) -> str:
+def sweep_page(sweep: Sweep) -> bytes:
     sweep = sweep.in_chosen_units()
     keys = [key for key in sweep.keys if len(np.unique(key.places[key.picks])) > 1]
     distinct: dict[bytes, Measure] = {}

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from roadrig.description.documents import MAX_NESTING, Document, child, plain
-from roadrig.description.paths import anchor_paths
+from roadrig.description.paths import anchor_paths, path_entries
 from roadrig.description.schema import Key, Refusal
 from roadrig.hints import suggest
 
@@ -58,7 +58,8 @@ def override(document: Document, path: str, value: Any) -> None:
             container[part] = plain(read_value(value, str(part)), key)
         elif child(container, part) is not None:
             del container[part]
-        anchor_paths(document.data, Path.cwd())
+        if any(path_entries({part: child(container, part)})):
+            anchor_paths(document.data, Path.cwd())
 
 
 def look_up(data: dict[str, Any], path: str) -> tuple[Key, Any]:

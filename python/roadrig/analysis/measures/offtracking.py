@@ -43,20 +43,22 @@ def _offset_on_leg(path: np.ndarray, follower: np.ndarray, reach: float) -> np.n
     def gap(at: np.ndarray) -> np.ndarray:
         return follower - np.interp(at, distance, path)
 
-    def nearest_of(candidates: list[np.ndarray]) -> np.ndarray:
-        best, least = latest, np.full(len(follower), np.inf)
+    nearest, least = latest.copy(), np.full(len(follower), np.inf)
+
+    def try_out(*candidates: np.ndarray) -> None:
         for candidate in candidates:
-            at = np.clip(candidate, 0.0, latest)
+            at = np.minimum(np.maximum(candidate, 0.0), latest)
             size = np.abs(gap(at))
-            best, least = np.where(size < least, at, best), np.minimum(size, least)
-        return best
+            np.copyto(nearest, at, where=size < least)
+            np.minimum(size, least, out=least)
 
     step = reach / _COARSE_PLACES
-    nearest = nearest_of([latest - index * step for index in range(_COARSE_PLACES + 1)])
+    for index in range(_COARSE_PLACES + 1):
+        try_out(latest - index * step)
     for _ in range(_HALVINGS):
         step /= 2
-        nearest = nearest_of([nearest, nearest - step, nearest + step])
+        try_out(nearest - step, nearest + step)
     heading = np.angle(gap(nearest - _TANGENT_BASE) - gap(nearest + _TANGENT_BASE))
     relative = gap(nearest) * np.exp(-1j * heading)
-    nearest = nearest_of([nearest, nearest + relative.real])
-    return np.where(nearest > _ROCKING, np.copysign(np.abs(gap(nearest)), relative.imag), np.nan)
+    try_out(nearest + relative.real)
+    return np.where(nearest > _ROCKING, np.copysign(least, relative.imag), np.nan)

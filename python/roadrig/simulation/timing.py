@@ -80,7 +80,8 @@ def _default_step(scenario: Scenario, assembly: Assembly, held_inputs: bool) -> 
         divisor = _SHARP_ROAD_DIVISOR if road.bump or road.measured else _ROUGH_ROAD_DIVISOR
         return min(assembly.step / divisor, _MOST_ROAD_PER_STEP * radius / speed)
     # What a controller will ask for is unknown, so its run does not count as gentle.
-    return assembly.step * (1.0 if held_inputs or scenario.fmus else assembly.stretch)
+    controlled = held_inputs or assembly.rig.overrides or assembly.rig.externals
+    return assembly.step * (1.0 if controlled else assembly.stretch)
 
 
 def _bend(scenario: Scenario, assembly: Assembly, step: float) -> float:

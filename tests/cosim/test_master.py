@@ -11,7 +11,7 @@ from roadrig.cosim.master import Master, Timing
 from roadrig.cosim.model import RUNNING, STOP, model, python_model
 from roadrig.cosim.records import DISCRETE, Nothing, Record
 from roadrig.cosim.rig import Block, FmuBlock, OperatingPoint, Rig
-from roadrig.cosim.stability import FOR_DAMPERS, THIRD_ORDER
+from roadrig.cosim.stability import FOR_DAMPERS, FOR_ROADS, THIRD_ORDER
 from roadrig.cosim.wiring import Wiring
 from roadrig.errors import InputError
 from roadrig.fmi.fmu import Fmu
@@ -46,8 +46,8 @@ def body_on_a_spring(law=compiled_spring, stiffness=2000 * 25.0, source="body.Xe
     return Rig([block], [body], watched={"body.Vb[1]": "body"})
 
 
-def record(rig, step, duration, signals=("body.Xe[1]",), steps_per_row=1, bend=0.0):
-    with Master(rig, Timing(step, duration, steps_per_row, bend=bend), signals, OperatingPoint()) as master:
+def record(rig, step, duration, signals=("body.Xe[1]",), steps_per_row=1, **weights):
+    with Master(rig, Timing(step, duration, steps_per_row, **weights), signals, OperatingPoint()) as master:
         master.advance(master.timing.last_step)
         return SimpleNamespace(rows=master.rows(), failure=master.failure, stopped_by=master.stopped_by)
 
@@ -78,9 +78,23 @@ def test_the_bend_sets_the_order_of_states_motion_and_accelerations(bend, order)
     rig = body_on_a_spring()
     rig.blocks[:] = [Block("spring", shaken, "spring")]
     signals = ["spring.stretch", "body.Vb[1]", "body.Info.BdyFrm.Cg.Acc.xddot"]
-    runs = [record(rig, 0.01 / count, 1, signals, count, bend).rows[:, 1:] for count in (1, 2, 4)]
+    runs = [record(rig, 0.01 / count, 1, signals, count, bend=bend).rows[:, 1:] for count in (1, 2, 4)]
     coarse, fine = np.abs(np.diff(runs, axis=0)).max(axis=1)
     assert np.log2(coarse / fine) == pytest.approx(order, abs=0.15)
+
+
+def test_a_twist_takes_its_share_of_three_eighths_off_the_error():
+    rig = body_on_a_spring()
+    rig.blocks[:] = [Block("spring", shaken, "spring")]
+    signals = ["spring.stretch", "body.Vb[1]"]
+    fine = record(rig, 0.0005, 1, signals, 20, bend=THIRD_ORDER).rows[:, 1:]
+    plain, twisted = (
+        np.abs(record(rig, 0.005, 1, signals, 2, bend=THIRD_ORDER, twist=twist).rows[:, 1:] - fine).max(
+            axis=0
+        )
+        for twist in (0, FOR_ROADS)
+    )
+    assert twisted / plain == pytest.approx(1 - FOR_ROADS / (3 / 8), abs=0.05)
 
 
 def test_a_model_gives_the_same_compiled_or_not():

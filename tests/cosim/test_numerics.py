@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from roadrig.cosim.equilibrium import Newton, continue_to
 from roadrig.cosim.least_squares import DampedInverse
-from roadrig.cosim.stability import FOR_DAMPERS, THIRD_ORDER, false_growth
+from roadrig.cosim.stability import FOR_DAMPERS, FOR_ROADS, THIRD_ORDER, false_growth
 from roadrig.cosim.table import interpolate, locate
 
 
@@ -22,14 +22,18 @@ def test_two_points_at_one_time_make_a_step():
     assert [interpolate(values, locate(times, at))[0] for at in (0.999, 1.0)] == [0, 5]
 
 
-@pytest.mark.parametrize("bend", [0, FOR_DAMPERS, THIRD_ORDER])
-@pytest.mark.parametrize("eigenvalue", [-0.5, -0.95, -1.05, -1.4, -1.5, -0.3 + 0.7j, -0.1 + 0.9j, 0.5j])
-def test_false_growth_tells_whether_adams_bashforth_steps_blow_up(eigenvalue, bend):
-    earlier, before, value = 1.0, 1.0, 1.0 + eigenvalue
-    for _ in range(600):
-        rate = 1.5 * value - 0.5 * before + bend * (value - 2 * before + earlier)
-        earlier, before, value = before, value, value + eigenvalue * rate
-    assert (false_growth(np.array([eigenvalue * 1000]), 0.001, bend)[0] > 0) == (abs(value) > 1)
+@pytest.mark.parametrize(
+    ("bend", "twist"), [(0, 0), (FOR_DAMPERS, 0), (THIRD_ORDER, 0), (THIRD_ORDER, FOR_ROADS)]
+)
+@pytest.mark.parametrize(
+    "eigenvalue", [-0.35, -0.5, -0.95, -1.05, -1.4, -1.5, -0.3 + 0.7j, -0.1 + 0.9j, 0.5j]
+)
+def test_false_growth_tells_whether_adams_bashforth_steps_blow_up(eigenvalue, bend, twist):
+    values = [1.0, 1.0, 1.0, 1.0 + eigenvalue]
+    for _ in range(400):
+        rate = sum(weight * np.diff(values, order)[-1] for order, weight in enumerate([1, 0.5, bend, twist]))
+        values = [*values[1:], values[-1] + eigenvalue * rate]
+    assert (false_growth(np.array([eigenvalue * 1000]), 0.001, bend, twist)[0] > 0) == (abs(values[-1]) > 1)
 
 
 def test_newton_moves_an_open_unknown_as_little_as_it_can():

@@ -110,8 +110,11 @@ class Stepping(NamedTuple):
     """
     changes: Reals
     """With a bend, how much each of those changed in the whole step before."""
+    second_differences: Reals
+    """And how much those changes changed."""
     bend: float
-    """The weight of second differences in the extrapolation: see `Timing.bend`."""
+    twist: float
+    """The weights of second and third differences in the extrapolation: see `Timing`."""
     state_count: int
     discrete: Slots
     watches: Annotated[NDArray[Any], ArrayOf(WATCH)]
@@ -119,19 +122,19 @@ class Stepping(NamedTuple):
 
 
 @compiled
-def _change(now: Reals, before: Reals, index: int, share: float) -> float:
+def _difference(now: float, before: Reals, index: int, share: float) -> float:
     """The change over the last whole step. The past moves on by `share` of one."""
-    change = now[index] - before[index]
-    before[index] = now[index] - (1.0 - share) * change
+    change = now - before[index]
+    before[index] = now - (1.0 - share) * change
     return float(change)
 
 
 @compiled
-def _bent(change: float, changes: Reals, index: int, bend: float, share: float) -> float:
+def _bent(change: float, past: tuple[Reals, Reals], index: int, stepping: Stepping, share: float) -> float:
     """The change to extrapolate with instead. Most runs have no bend, and loops of their own without this."""
-    second_difference = change - changes[index]
-    changes[index] = change - (1.0 - share) * second_difference
-    return float(change + 2.0 * bend * second_difference)
+    second = _difference(change, past[0], index, share)
+    third = _difference(second, past[1], index, share)
+    return change + 2.0 * stepping.bend * second + 2.0 * stepping.twist * third
 
 
 @compiled
@@ -143,17 +146,18 @@ def _step_fmu(program: Program, stepping: Stepping, fmu: Any, count: int, time: 
         # A force held over the step would lag by half of it, and feed energy into every spring.
         first, end = inputs.first, inputs.first + inputs.count
         now, slopes = program.values[first:end], program.values[end : end + inputs.count]
-        before, changes = stepping.previous[first:end], stepping.changes[first:end]
+        before = stepping.previous[first:end]
         if count == 0:
             for index in range(len(now)):
                 before[index] = now[index]
         if stepping.bend:
+            past = stepping.changes[first:end], stepping.second_differences[first:end]
             for index in range(len(now)):
-                change = _bent(_change(now, before, index, share), changes, index, stepping.bend, share)
-                slopes[index] = change / stepping.step
+                change = _difference(now[index], before, index, share)
+                slopes[index] = _bent(change, past, index, stepping, share) / stepping.step
         else:
             for index in range(len(now)):
-                slopes[index] = _change(now, before, index, share) / stepping.step
+                slopes[index] = _difference(now[index], before, index, share) / stepping.step
         arguments = (
             fmu.component,
             inputs.references,
@@ -197,12 +201,13 @@ def _integrate(program: Program, stepping: Stepping, count: int, share: float) -
         for index in range(size):
             before[index], changes[index] = rates[index] - before[index], before[index]
     if stepping.bend:
+        past = changes, stepping.second_differences[1 + size : 1 + 2 * size]
         for index in range(size):
-            change = _bent(_change(rates, before, index, share), changes, index, stepping.bend, share)
+            change = _bent(_difference(rates[index], before, index, share), past, index, stepping, share)
             states[index] += share * stepping.step * (rates[index] + 0.5 * share * change)
     else:
         for index in range(size):
-            change = _change(rates, before, index, share)
+            change = _difference(rates[index], before, index, share)
             states[index] += share * stepping.step * (rates[index] + 0.5 * share * change)
     for index in stepping.discrete:
         states[index] = rates[index]

@@ -39,6 +39,8 @@ class Timing:
     """The weight of second differences in the extrapolation of forces and rates, which is of second order
     with any weight. At 5/12 it is of third order but less stable; below 0 it follows stiffer dampers.
     """
+    twist: float = 0.0
+    """The weight of third differences, beside a bend of 5/12. At 3/8 it would give fourth order."""
 
     @property
     def last_step(self) -> int:
@@ -90,7 +92,9 @@ class Master(ExitStack):
             step=float(timing.step),
             previous=previous,
             changes=np.zeros_like(previous),
+            second_differences=np.zeros_like(previous),
             bend=float(timing.bend),
+            twist=float(timing.twist),
             state_count=wiring.state_count,
             discrete=discrete - np.uint64(1),
             watches=watches,
@@ -180,7 +184,8 @@ class Master(ExitStack):
         self._stale = kernel.STALE_MODELS
 
     def changing_arrays(self) -> list[Any]:
-        return [self.wiring.values, self.stepping.previous, self.stepping.changes, self.stepping.watches]
+        past = self.stepping
+        return [self.wiring.values, past.previous, past.changes, past.second_differences, past.watches]
 
     def _link(self) -> None:
         externals = {block.name: block.fmu for block in self.wiring.rig.externals}

@@ -40,6 +40,8 @@ class Assembly:
     """What has happened, from the discrete states."""
     steady_values: Mapping[str, float]
     """The starting value of each signal that can be driven."""
+    fast_modes: NDArray[np.inexact]
+    """The eigenvalues that could limit the step."""
     stretch: float = 1.0
     """How much longer the step may be in a gentle run with no controller."""
     reserve: float = 1.0
@@ -57,7 +59,8 @@ def assemble(scenario: Scenario, progress: Progress = silent) -> Assembly:
     with Ode(vehicle.rig) as ode:
         progress("Settling the vehicle", None)
         states = starting_states(ode, vehicle)
-        step, stretched, usual = _stable_steps(vehicle, _fast_modes(vehicle, ode, states))
+        modes = _fast_modes(vehicle, ode, states)
+        step, stretched, usual = _stable_steps(vehicle, modes)
         start = ode.point(states, BEFORE_START)
         # Other parts' loads on an input are not its own value.
         steady = {
@@ -65,7 +68,7 @@ def assemble(scenario: Scenario, progress: Progress = silent) -> Assembly:
         }
     stretch, reserve = stretched / step, usual / step
     return Assembly(
-        vehicle, vehicle.rig, start, step, vehicle.columns, vehicle.events, steady, stretch, reserve
+        vehicle, vehicle.rig, start, step, vehicle.columns, vehicle.events, steady, modes, stretch, reserve
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from roadrig.cosim.master import Timing
 from roadrig.cosim.ode import BEFORE_START, Ode
-from roadrig.cosim.stability import FOR_DAMPERS, THIRD_ORDER, false_growth
+from roadrig.cosim.stability import FOR_DAMPERS, FOR_ROADS, THIRD_ORDER, false_growth
 from roadrig.description.scenario import MAX_RESULT_ROWS, Scenario
 from roadrig.errors import InputError, SimulationError
 from roadrig.simulation.assembly import STABILITY_MARGIN, Assembly
@@ -23,6 +23,10 @@ A bump or a measured profile may also have edges.
 """
 _MOST_ROAD_PER_STEP, _LEAST_SPEED = 0.053, 25.0
 """In tyre radii, and m/s. A smaller tyre passes on more of the quick shaking, and more still at speed."""
+_SHARE_WITHOUT_TWIST = 0.8
+"""This halves the error too, where stiff dampers rule the twist out."""
+_TWIST_MARGIN = 1.3
+"""Wider than the usual one, since an uneven road takes the tyres and springs far from their start."""
 
 
 def plan_timing(
@@ -69,6 +73,9 @@ def plan_timing(
         0 if steps_per_sample == steps_per_row else steps_per_sample,
         watches_chatter=not jumps or step > assembly.step,
         bend=bend,
+        twist=FOR_ROADS
+        if scenario.road.is_uneven and bend == THIRD_ORDER and _can_twist(assembly, step)
+        else 0.0,
     )
 
 
@@ -78,10 +85,15 @@ def _default_step(scenario: Scenario, assembly: Assembly, held_inputs: bool) -> 
         radius = min(wheel.wheels.tyre.radius for wheel in assembly.vehicle.wheels)
         speed = max(float(np.abs(scenario.plan.speed.values).max()), _LEAST_SPEED)
         divisor = _SHARP_ROAD_DIVISOR if road.bump or road.measured else _ROUGH_ROAD_DIVISOR
-        return min(assembly.step / divisor, _MOST_ROAD_PER_STEP * radius / speed)
+        step = min(assembly.step / divisor, _MOST_ROAD_PER_STEP * radius / speed)
+        return step if _can_twist(assembly, step) else _SHARE_WITHOUT_TWIST * step
     # What a controller will ask for is unknown, so its run does not count as gentle.
     controlled = held_inputs or assembly.rig.overrides or assembly.rig.externals
     return assembly.step * (1.0 if controlled else assembly.stretch)
+
+
+def _can_twist(assembly: Assembly, step: float) -> bool:
+    return bool(false_growth(assembly.fast_modes, _TWIST_MARGIN * step, THIRD_ORDER, FOR_ROADS).max() <= 0)
 
 
 def _bend(scenario: Scenario, assembly: Assembly, step: float) -> float:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from roadrig import Controller
 from roadrig.description.loading import load_scenario
 from roadrig.simulation.assembly import assemble
 from roadrig.simulation.stepper import simulate
@@ -71,6 +72,12 @@ def test_an_uneven_road_is_resolved_as_well_as_a_smooth_one(vehicle, speed, road
         assert error < BOUNDS[signal][0], signal
 
 
+@pytest.mark.parametrize(("kind", "seed"), [("semitrailer", 4), ("semitrailer", 18), ("b-double", 1)])
+def test_the_shaking_of_a_tractor_is_resolved_on_a_rough_road(kind, seed):
+    manoeuvre, roughness = {"kind": "straight", "speed": 24}, {"class": "C"}
+    assert errors_of(plausible(kind, seed), manoeuvre, 1, roughness=roughness)["ay"] < 0.005
+
+
 def with_dampers(vehicle, damping):
     for unit in vehicle["units"]:
         for axle in unit["axles"]:
@@ -92,6 +99,25 @@ def test_a_gentle_run_steps_over_stiff_dampers_and_stays_accurate(kind, damping)
     assert simulate(dataclasses.replace(scenario, step=run.step), settled=settled).table.equals(run.table)
     for signal, error in errors_of(vehicle, manoeuvre, 1).items():
         assert error < BOUNDS[signal][0], signal
+
+
+@pytest.mark.parametrize(("kind", "damping"), [("semitrailer", 60e3), *STIFFLY_DAMPED])
+def test_stiff_dampers_stay_accurate_on_a_rough_road(kind, damping):
+    vehicle, manoeuvre = with_dampers(plausible(kind, 4), damping), {"kind": "straight", "speed": 24}
+    for signal, error in errors_of(vehicle, manoeuvre, 1, roughness={"class": "C"}).items():
+        assert error < BOUNDS[signal][0], signal
+
+
+def test_a_run_with_a_python_controller_does_not_count_as_gentle():
+    vehicle = with_dampers(plausible("semitrailer", 1), 130e3)
+    scenario = load_scenario(
+        {"vehicle": vehicle, "manoeuvre": {"kind": "straight", "speed": 20}, "duration": 0.1}
+    )
+    settled = assemble(scenario)
+    outputs = {"extra": {"to": "steer", "mode": "add"}}
+    controller = Controller("idle", lambda time, sensed: {"extra": 0.0}, outputs=outputs, sample_time=0.01)
+    controlled = simulate(scenario, controllers=[controller], settled=settled)
+    assert controlled.step <= settled.vehicle.links.usual_step < simulate(scenario, settled=settled).step
 
 
 @pytest.mark.parametrize("manoeuvre", [*MANOEUVRES[1:4], {"kind": "step-steer", "speed": 20, "ramp": 0.2}])

@@ -25,8 +25,8 @@ _MOST_ROAD_PER_STEP, _LEAST_SPEED = 0.053, 25.0
 """In tyre radii, and m/s. A smaller tyre passes on more of the quick shaking, and more still at speed."""
 _SHARE_WITHOUT_TWIST = 0.8
 """This halves the error too, where stiff dampers rule the twist out."""
-_TWIST_MARGIN = 1.3
-"""Wider than the usual one, since an uneven road takes the tyres and springs far from their start."""
+_TWIST_MARGIN = 1.6
+"""A body that integrates twisted ramps of force can chatter at 0.7 of the step that the modes allow."""
 
 
 def plan_timing(

@@ -78,6 +78,12 @@ def test_the_shaking_of_a_tractor_is_resolved_on_a_rough_road(kind, seed):
     assert errors_of(plausible(kind, seed), manoeuvre, 1, roughness=roughness)["ay"] < 0.005
 
 
+@pytest.mark.parametrize("vehicle", ["a-double", "truck-dog"])
+def test_a_light_dolly_does_not_chatter_on_a_rough_road(vehicle):
+    errors = errors_of(vehicle, {"kind": "straight", "speed": 16}, 1, roughness={"class": "C"})
+    assert errors["ay"] < 0.005
+
+
 def with_dampers(vehicle, damping):
     for unit in vehicle["units"]:
         for axle in unit["axles"]:

@@ -125,7 +125,7 @@ class Stepping(NamedTuple):
 def _difference(now: float, before: Reals, index: int, share: float) -> float:
     """The change over the last whole step. The past moves on by `share` of one."""
     change = now - before[index]
-    before[index] = now - (1.0 - share) * change
+    before[index] = now if share == 1.0 else now - (1.0 - share) * change
     return float(change)
 
 
@@ -211,6 +211,17 @@ def _integrate(program: Program, stepping: Stepping, count: int, share: float) -
             states[index] += share * stepping.step * (rates[index] + 0.5 * share * change)
     for index in stepping.discrete:
         states[index] = rates[index]
+
+
+@compiled
+def _step(program: Program, stepping: Stepping, count: int, time: float, share: float) -> int:
+    """Move the models' states and the FMUs on. Gives the FMU that failed, or -1."""
+    _integrate(program, stepping, count, share)
+    for index in range(len(program.fmus)):
+        fmu = program.fmus[index]
+        if _is_due(fmu.period, count) and not _step_fmu(program, stepping, fmu, count, time, share):
+            return index
+    return -1
 
 
 @compiled
@@ -317,11 +328,13 @@ def advance(
             _record(program, rows, time)
         if _is_due(samples.steps_per_row, count):
             _record(program, samples, time)
-        _integrate(program, stepping, count, share)
-        for index in range(len(fmus)):
-            fmu = fmus[index]
-            if _is_due(fmu.period, count) and not _step_fmu(program, stepping, fmu, count, time, share):
-                return FMU_FAILED, count, index
+        # The constant gives whole steps their own loops, which need not interpolate the past.
+        if share == 1.0:
+            failed = _step(program, stepping, count, time, 1.0)
+        else:
+            failed = _step(program, stepping, count, time, share)
+        if failed >= 0:
+            return FMU_FAILED, count, failed
     return GOING, end, 0
 
 

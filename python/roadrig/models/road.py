@@ -112,10 +112,8 @@ def _slope(p: Road, u: RoadPlace) -> tuple[float, Vector]:
 
 
 @compiled
-def _surface(
-    track: Track, distance: float, ahead: Vector, smooth: Vector, rise: Vector, out: Surface
-) -> None:
-    height, slope = track_at(track, distance)
+def _surface(profile: tuple[float, float], ahead: Vector, smooth: Vector, rise: Vector, out: Surface) -> None:
+    height, slope = profile
     out.surface = Vector(smooth.x, smooth.y, smooth.z - height)
     out.normal = normalised(Vector(rise.x + slope * ahead.x, rise.y + slope * ahead.y, 1.0))
 
@@ -125,10 +123,12 @@ def road(t: float, p: Road, x: Nothing, u: RoadPlace, y: Surfaces, dx: Nothing) 
     """The tracks follow the vehicle wherever it steers: each axle meets what the first one met."""
     behind = math.sqrt((u.position.x - u.first_axle.x) ** 2 + (u.position.y - u.first_axle.y) ** 2)
     distance = p.lead_in + p.direction * (u.distance - behind)
+    # Reading both tracks first lets the wait for memory overlap the rest.
+    left, right = track_at(p.left, distance), track_at(p.right, distance)
     sin_yaw, cos_yaw = sin_cos(u.yaw)
     ahead = p.direction * Vector(cos_yaw, sin_yaw, 0.0)
     height, rise = _slope(p, u)
     smooth = Vector(u.position.x, u.position.y, -height)
-    _surface(p.left, distance, ahead, smooth, rise, y.left)
-    _surface(p.right, distance, ahead, smooth, rise, y.right)
+    _surface(left, ahead, smooth, rise, y.left)
+    _surface(right, ahead, smooth, rise, y.right)
     return RUNNING

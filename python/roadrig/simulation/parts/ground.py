@@ -67,22 +67,28 @@ class Ground(Part):
         if self.footing:
             return
         yield Block("odometer", odometer, "", inputs={"velocity": f"{first}.velocity", "yaw": f"{first}.yaw"})
-        yield Block("road tilt", kept, TILT.removesuffix(".value"), start={"value": 1.0})
+        if self.follows_bend:
+            yield Block("road tilt", kept, TILT.removesuffix(".value"), start={"value": 1.0})
         # In reverse the last axle leads, and it too must start on level road.
         axle_span = vehicle.units[-1].axles[-1].behind - vehicle.first_axle_positions[-1]
         lead_in = LEAD_IN - (axle_span if plan.direction < 0 else 0.0)
         parameters = self._slopes | {"relief": _relief(plan), "lead_in": lead_in, "direction": plan.direction}
         parameters |= self._tracks or dict.fromkeys(SIDES, FLAT_TRACK)
         for name in self._axles:
-            inputs: dict[str, Feed] = {
-                "first_axle": f"{first}.position",
-                "distance": "distance",
-                "tilt": TILT,
-            }
-            if not self.follows_bend:
-                inputs |= {"station": f"{name}.x", "offset": f"{name}.y", "tangent": Vector(1.0, 0.0, 0.0)}
-                inputs["stretch"] = 1.0
+            inputs = {"first_axle": f"{first}.position", "distance": "distance"} | self._on_slopes(name)
             yield Block(f"{name} road", road, name, parameters, inputs)
+
+    def _on_slopes(self, axle: str) -> dict[str, Feed]:
+        """A bend's slopes follow its line, and others the earth's axes. A slope of 0 needs no signal."""
+        if self.follows_bend:
+            return {"tilt": TILT}
+        return {
+            "station": f"{axle}.x" if self._slopes["grade"] else 0.0,
+            "offset": f"{axle}.y" if self._slopes["bank"] else 0.0,
+            "tangent": Vector(1.0, 0.0, 0.0),
+            "stretch": 1.0,
+            "tilt": 1.0,
+        }
 
     def guess(self, placement: Placement) -> dict[str, float]:
         """Abreast of each axle's centre: seen from elsewhere, the anchor is slightly off a curved line."""

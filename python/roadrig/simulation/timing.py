@@ -9,6 +9,7 @@ from roadrig.cosim.master import Timing
 from roadrig.cosim.ode import BEFORE_START, Ode
 from roadrig.cosim.stability import FOR_DAMPERS, FOR_ROADS, THIRD_ORDER, false_growth
 from roadrig.description.scenario import MAX_RESULT_ROWS, Scenario
+from roadrig.description.surroundings import Road
 from roadrig.errors import InputError, SimulationError
 from roadrig.simulation.assembly import STABILITY_MARGIN, Assembly
 
@@ -16,11 +17,12 @@ SAMPLE_INTERVAL = 0.01
 """Measures are taken from samples this far apart, whatever `output_interval` is."""
 MAX_STEPS = 2_000_000_000
 MAX_RESULT_VALUES = 500_000_000
-_ROUGH_ROAD_DIVISOR, _SHARP_ROAD_DIVISOR = 1.8, 3
+_ROUGH_ROAD_DIVISOR, _HARSH_ROAD_DIVISOR, _HUMP_DIVISOR = 1.8, 3, 6
 """Roughness shakes the links' own modes, which the usual step keeps stable but does not resolve.
 
-A bump or a measured profile may also have edges.
+A bump, a profile or the worst roughness may also lift a wheel, and a hump across the road a whole axle.
 """
+_LEAST_HARSH_CLASS = "E"
 _MOST_ROAD_PER_STEP, _LEAST_SPEED = 0.053, 25.0
 """In tyre radii, and m/s. A smaller tyre passes on more of the quick shaking, and more still at speed."""
 _SHARE_WITHOUT_TWIST = 0.8
@@ -84,12 +86,19 @@ def _default_step(scenario: Scenario, assembly: Assembly, held_inputs: bool) -> 
     if road.is_uneven:
         radius = min(wheel.wheels.tyre.radius for wheel in assembly.vehicle.wheels)
         speed = max(float(np.abs(scenario.plan.speed.values).max()), _LEAST_SPEED)
-        divisor = _SHARP_ROAD_DIVISOR if road.bump or road.measured else _ROUGH_ROAD_DIVISOR
-        step = min(assembly.step / divisor, _MOST_ROAD_PER_STEP * radius / speed)
+        step = min(assembly.step / _divisor_for(road), _MOST_ROAD_PER_STEP * radius / speed)
         return step if _can_twist(assembly, step) else _SHARE_WITHOUT_TWIST * step
     # What a controller will ask for is unknown, so its run does not count as gentle.
     controlled = held_inputs or assembly.rig.overrides or assembly.rig.externals
     return assembly.step * (1.0 if controlled else assembly.stretch)
+
+
+def _divisor_for(road: Road) -> float:
+    if road.bump and road.bump.side == "both":
+        return _HUMP_DIVISOR
+    if road.bump or road.measured or (road.roughness and road.roughness.road_class >= _LEAST_HARSH_CLASS):
+        return _HARSH_ROAD_DIVISOR
+    return _ROUGH_ROAD_DIVISOR
 
 
 def _can_twist(assembly: Assembly, step: float) -> bool:

@@ -84,6 +84,17 @@ def test_a_light_dolly_does_not_chatter_on_a_rough_road(vehicle):
     assert errors["ay"] < 0.005
 
 
+def test_an_axle_that_flies_off_a_hump_is_resolved():
+    manoeuvre, bump = {"kind": "straight", "speed": 20}, {"height": 0.052, "length": 1.5, "distance": 8}
+    for signal, error in errors_of(plausible("car", 914), manoeuvre, 1, bump=bump).items():
+        assert error < BOUNDS[signal][0], signal
+
+
+def test_wheels_that_hop_on_a_very_poor_road_are_resolved():
+    manoeuvre, roughness = {"kind": "straight", "speed": 14.4}, {"class": "E", "seed": 3}
+    assert errors_of(plausible("pickup", 75362), manoeuvre, 1, roughness=roughness)["ay"] < 0.005
+
+
 def with_dampers(vehicle, damping):
     for unit in vehicle["units"]:
         for axle in unit["axles"]:

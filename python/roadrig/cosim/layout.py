@@ -251,8 +251,6 @@ def _part_of(source: Feed, suffix: str) -> Feed:
 
 
 def _sum_into(slot: int, terms: list[Signal]) -> list[Transfer]:
-    if len(terms) == 1:
-        return [(slot, terms[0].slot, ZERO)]
     first, second, *rest = [term.slot for term in terms] + [ZERO] * (2 - len(terms))
     return [(slot, first, second), *((slot, slot, term) for term in rest)]
 

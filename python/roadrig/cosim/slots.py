@@ -32,11 +32,6 @@ class PlacedBlock:
     derivatives: int
     transfers: list[Transfer] = field(default_factory=list)
 
-    def holding(self, block: Block) -> "PlacedBlock":
-        """Another block in the same place."""
-        records = self.parameters, self.states, self.inputs, self.outputs, self.derivatives
-        return PlacedBlock(block, *records, self.transfers)
-
 
 @dataclass
 class Ports:

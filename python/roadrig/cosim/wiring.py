@@ -57,7 +57,7 @@ class Wiring(Layout):
         """Put this rig's components in the layout's places, and copy what grows as signals are named."""
         self.rig, self._read, self._fmu_signals = rig, set(self._read), dict(self._fmu_signals)
         blocks = {block.name: block for block in rig.blocks}
-        self.blocks = [placed.holding(blocks[placed.block.name]) for placed in self.blocks]
+        self.blocks = [replace(placed, block=blocks[placed.block.name]) for placed in self.blocks]
         steppers: list[FmuBlock | ExternalBlock] = [*rig.fmus, *rig.externals]
         self.fmus = {
             block.name: replace(

@@ -35,6 +35,10 @@ class TimeSeries:
         column.flags.writeable = False
         return column
 
+    def change(self, name: str) -> Numbers:
+        """That column, less its first value."""
+        return self[name] - self[name][0]
+
     def columns(self, names: Iterable[str]) -> Numbers:
         """A copy of those, as a matrix."""
         return self.values[:, [self._places[name] for name in names]]

@@ -68,6 +68,7 @@ def plan_timing(
     steps_per_sample = max(1, round(sample_interval / step))
     # Each jump of a held input makes the fastest modes ring. Only a step beyond the default can feed them.
     jumps = held_inputs or any(period > 1.5 * step for period in periods[1:])
+    twists = scenario.road.is_uneven and bend == THIRD_ORDER and _can_twist(assembly, step)
     return Timing(
         step,
         duration,
@@ -75,9 +76,7 @@ def plan_timing(
         0 if steps_per_sample == steps_per_row else steps_per_sample,
         watches_chatter=not jumps or step > assembly.step,
         bend=bend,
-        twist=FOR_ROADS
-        if scenario.road.is_uneven and bend == THIRD_ORDER and _can_twist(assembly, step)
-        else 0.0,
+        twist=FOR_ROADS if twists else 0.0,
     )
 
 

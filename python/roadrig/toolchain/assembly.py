@@ -40,11 +40,10 @@ def assemble(
         shutil.copytree(translation, tree, dirs_exist_ok=True)
         add_layer(tree)
         add_documentation(tree, modelica_files)
-        write_page(tree, [platforms.host_platform()])
-        add_binary(tree, fmu.stem, platforms.host_platform(), progress)
-        names = binary_of(tree, fmu.stem, platforms.host_platform(), progress).with_name(
-            binary.EXTERNAL_NAMES
-        )
+        host = platforms.host_platform()
+        write_page(tree, [host])
+        add_binary(tree, fmu.stem, host, progress)
+        names = binary_of(tree, fmu.stem, host, progress).with_name(binary.EXTERNAL_NAMES)
         write_prefixes(tree / "sources", fmu.stem, names.read_text(encoding="utf-8").split())
         pack(tree, fmu, stamp)
 

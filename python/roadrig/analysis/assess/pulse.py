@@ -41,8 +41,7 @@ class Pulse:
     """The first axle's greatest lateral acceleration during the pulse."""
 
     def response(self, column: str) -> np.ndarray:
-        values = self.run.rows[column]
-        return values - values[0]
+        return self.run.rows.change(column)
 
     def damping(self, column: str) -> float:
         ratio = decay(self.run.rows["time"], self._about_rest(column), RELEASE)

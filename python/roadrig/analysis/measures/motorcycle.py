@@ -14,14 +14,10 @@ def motorcycle_measures(run: Run) -> Measures:
     vehicle, plan, table = run.scenario.vehicle, run.scenario.plan, run.samples
     assert isinstance(vehicle, Motorcycle)
     time, speed = table["time"], table["speed"]
-
-    def change(column: str) -> np.ndarray:
-        return np.asarray(table[column] - table[column][0])
-
     measures: Measures = {
         "stopping_distance": None,
         **suspension_measures(run, vehicle),
-        "load_transfer": peak((change("front.load") - change("rear.load")) / 2),
+        "load_transfer": peak((table.change("front.load") - table.change("rear.load")) / 2),
         **{f"{end}_lift": max(0.0, float(table[f"{end}.clearance"].max())) for end in vehicle.wheels},
         "distance": float(integral(time, np.abs(speed))[-1]),
     }

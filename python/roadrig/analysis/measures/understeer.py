@@ -30,10 +30,7 @@ class Handling(NamedTuple):
 def handling(run: Run) -> Handling:
     vehicle, samples = combination_of(run), run.samples
     side = math.copysign(1.0, run.scenario.plan.cornering_goal or 1.0)
-    speed, yaw_rate = (
-        samples["speed"],
-        side * samples[f"{vehicle.units[0].name}.yaw_rate"],
-    )
+    speed, yaw_rate = samples["speed"], side * samples[f"{vehicle.units[0].name}.yaw_rate"]
     acceleration = np.nan_to_num(speed * yaw_rate)
     rows = np.flatnonzero(acceleration >= np.maximum.accumulate(acceleration))
     rows = rows[(samples["time"][rows] >= run.scenario.plan.start) & (speed[rows] > 0)]
@@ -46,7 +43,7 @@ def runs_away(run: Run) -> bool:
     diagram, aims = handling(run), GRAVITY * np.array(ACCELERATIONS_G)
     if diagram.acceleration.max(initial=0.0) < aims[1]:
         return False
-    steer = np.abs(run.samples["steer"] - run.samples["steer"][0])[diagram.rows]
+    steer = np.abs(run.samples.change("steer"))[diagram.rows]
     rise, extra = (
         np.diff(np.interp(aims, diagram.acceleration, each))[0] for each in (steer, diagram.extra_steer)
     )

@@ -49,9 +49,7 @@ def path_plot(
             x, y, yaw = (table[f"{unit.name}.{key}"].item(row) for key in ("axle1.x", "axle1.y", "yaw"))
             shapes += [shape.placed(x, y, yaw) for shape in plan_body(unit, colour(index))]
         lead = vehicle.units[0]
-        beside = track_of_point(table.at(np.s_[row : row + 1]), lead, 0, -lead.outline.width / 2 - clearance)[
-            0
-        ]
+        beside = track_of_point(table.at([row]), lead, 0, -lead.outline.width / 2 - clearance)[0]
         points.append(Point(beside.real, beside.imag, label=f"{time[row]:.1f} s", label_at="middle center"))
     # Events often come close together, so the legend names them.
     for mark, symbol in zip(marks, cycle(_EVENT_SYMBOLS)):

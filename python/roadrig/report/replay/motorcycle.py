@@ -57,12 +57,11 @@ def motorcycle_puppet(vehicle: Motorcycle, table: TimeSeries) -> Puppet:
 
 
 def motorcycle_readouts(vehicle: Motorcycle, table: TimeSeries) -> list[Readout]:
-    change = {name: table[name] - table[name][0] for name in ("x", "pitch", "fork_length")}
     return [
-        Readout("Distance", change["x"], "m", 1),
+        Readout("Distance", table.change("x"), "m", 1),
         Readout("Speed", table["speed"], "km/h", 1),
-        Readout("Pitch from the start", change["pitch"], "deg", 1),
-        Readout("Fork dive", -change["fork_length"], "mm", 0),
+        Readout("Pitch from the start", table.change("pitch"), "deg", 1),
+        Readout("Fork dive", -table.change("fork_length"), "mm", 0),
         *(Readout(f"{end.capitalize()} load", table[f"{end}.load"], "kN", 2) for end in vehicle.wheels),
         *([Readout("Grade", np.tan(table["incline"]), "%", 1)] if table["incline"].any() else []),
     ]

@@ -88,7 +88,7 @@ def _motion(run: Run, vehicle: Motorcycle) -> list[Plot]:
     speeds, plan = [Line("ridden", time, table["speed"], INK)], run.scenario.plan
     if plan.cycle_parts:
         speeds.insert(0, Line("the cycle", time, plan.speed.at(time), MUTED))
-    pitch = Line("", time, table["pitch"] - table["pitch"][0], INK)
+    pitch = Line("", time, table.change("pitch"), INK)
     plots = [
         history(run, "Speed", "km/h", speeds),
         history(run, "Acceleration of frame and rider", "g", columns(run, {"forward": "ax", "down": "az"})),

@@ -84,11 +84,7 @@ def _of_combination(run: Run, vehicle: Combination) -> _Sources:
 
 
 def _of_motorcycle(run: Run, vehicle: Motorcycle) -> _Sources:
-    samples = run.samples
-
-    def change(column: str) -> np.ndarray:
-        return np.asarray(samples[column] - samples[column][0])
-
+    samples, change = run.samples, run.samples.change
     counts = during_the_manoeuvre(run)
     fork, rear = -change("fork_length") * counts, change("ThetaFrm") * vehicle.body.ArmRrLen * counts
     used, beyond = travel_histories(samples, vehicle)

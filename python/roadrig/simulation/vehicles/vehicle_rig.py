@@ -83,9 +83,8 @@ class VehicleRig(ABC):
         """The states of the stated pose at that speed, on the scenario's road or on a level one."""
         states, placement = ode.start.copy(), self.placement(speed, level)
         for name, value in self.gather(lambda part: part.guess(placement).items()):
-            states[ode.index[name] if name in ode.index else [ode.index[f"{name}.{a}"] for a in "xyz"]] = (
-                value
-            )
+            place = ode.index[name] if name in ode.index else [ode.index[f"{name}.{axis}"] for axis in "xyz"]
+            states[place] = value
         # The parts guess for a start at the origin, along x.
         pose = self.plan.pose
         cos, sin = np.cos(pose.heading), np.sin(pose.heading)
